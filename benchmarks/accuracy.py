@@ -13,9 +13,9 @@ from clausula.detectors.protocol import Training
 from clausula.detectors.registry import load_model, trainable
 from clausula.evaluation.cuts import compare_cuts
 from clausula.evaluation.scores import Tally, tally
-from clausula.pipeline.steps import Settings
 from clausula.pipeline.trials import Trial, corpus_trials, detector_named
 from clausula.records.audio import SAMPLE_RATE
+from clausula.segmenting.steps import Settings
 
 PAPERS = ("hmm", "maxent", "boost")
 # Name, corpus, how the input is made, and the peers.

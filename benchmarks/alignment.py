@@ -20,10 +20,11 @@ from typing import NamedTuple
 import numpy as np
 
 from clausula.formats.audio import AudioArray, AudioFile
-from clausula.records.audio import SAMPLE_RATE, Audio, Samples
+from clausula.records.audio import SAMPLE_RATE, Audio
 from clausula.records.errors import ClausulaError
 from clausula.records.words import Word, spread_over
-from clausula.speech.alignment import align
+from clausula.runtime.arrays import Samples
+from clausula.speech.align.alignment import align
 
 TOLERANCE = 0.1
 LEAST_SCORE = 0.5

@@ -17,13 +17,14 @@ from clausula.corpora.catalogue import CORPORA
 from clausula.cues.evidence import Evidence
 from clausula.cues.table import FAMILIES, feature_table
 from clausula.formats.audio import AudioArray
-from clausula.pipeline.features import features_csv
-from clausula.records.audio import FRAME_STEP, SAMPLE_RATE, Samples
+from clausula.records.audio import FRAME_STEP, SAMPLE_RATE
 from clausula.records.gestures import Gesture
 from clausula.records.recording import Recording
 from clausula.records.words import Phone, Word
-from clausula.signal.pitch import CEILING, FLOOR
-from clausula.speech.pronunciation import pronunciations
+from clausula.runtime.arrays import Samples
+from clausula.segmenting.features import features_csv
+from clausula.signal.pitch.tracker import CEILING, FLOOR
+from clausula.speech.align.pronunciation import pronunciations
 
 HOUR = 3600
 RUNS = 3

@@ -13,8 +13,8 @@ from clausula.cli.display import table
 from clausula.corpora.catalogue import CORPORA
 from clausula.detectors.registry import load_model
 from clausula.evaluation.scores import Tally, tally
-from clausula.pipeline.steps import Settings
 from clausula.pipeline.trials import Trial, corpus_trials, detector_named
+from clausula.segmenting.steps import Settings
 from recipes.fusion.examples import TRAINING_READERS
 from recipes.fusion.whisper_words import heard_by_whisper
 

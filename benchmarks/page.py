@@ -19,9 +19,10 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.tiers import SECONDS_A_WORD, meeting
 from clausula.formats.audio import AudioFile
-from clausula.records.audio import SAMPLE_RATE, Samples
+from clausula.records.audio import SAMPLE_RATE
 from clausula.records.gestures import Gesture
 from clausula.report import transcript
+from clausula.runtime.arrays import Samples
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "conversation.opus"
 # From a key going down to the end of the frame that shows its effect.

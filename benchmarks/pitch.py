@@ -15,8 +15,9 @@ import numpy as np
 from benchmarks import pitch_material as material
 from benchmarks.pitch_material import Case, pitch_at, wrong_frames
 from clausula import track_pitch
-from clausula.records.audio import FRAME_STEP, SAMPLE_RATE, Floats, Samples
-from clausula.signal.pitch import CEILING, FLOOR
+from clausula.records.audio import FRAME_STEP, SAMPLE_RATE
+from clausula.runtime.arrays import Floats, Samples
+from clausula.signal.pitch.tracker import CEILING, FLOOR
 
 Contour = tuple[Floats, Floats]  # times, and Hz with NaN where unvoiced
 Tracker = Callable[[Samples], Contour]

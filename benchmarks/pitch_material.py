@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from clausula.formats.audio import AudioFile
-from clausula.records.audio import FRAME_STEP, SAMPLE_RATE, Flags, Floats, Samples
+from clausula.records.audio import FRAME_STEP, SAMPLE_RATE
+from clausula.runtime.arrays import Flags, Floats, Samples
 
 FDA_STEP = 0.015
 GROSS_ERROR = 0.2

@@ -13,11 +13,11 @@ import numpy as np
 
 from clausula.detectors.registry import load_model
 from clausula.evaluation.scores import Tally, tally
-from clausula.pipeline.steps import Settings
-from clausula.pipeline.stream import Stream
 from clausula.pipeline.trials import Trial, compare_units, corpus_trials
 from clausula.records.units import Unit
 from clausula.records.words import Word
+from clausula.segmenting.steps import Settings
+from clausula.streaming.stream import Stream
 
 TICK = 0.1
 

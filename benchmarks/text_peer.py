@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from clausula.detectors.tagger import overlapping_windows
-from clausula.records.cores import usable_cores
+from clausula.detectors.default.tagger import overlapping_windows
+from clausula.runtime.cores import usable_cores
 
 ENCODER = "FacebookAI/xlm-roberta-base"
 WINDOW = 128

@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 from clausula.corpora.catalogue import CORPORA
-from clausula.cues.language import ENGLISH_WORDS
-from clausula.records.marks import plain
+from clausula.text.language import ENGLISH_WORDS
+from clausula.text.marks import plain
 
 SOURCES = ("mrda", "ami-sentences", "earnings22", "earnings21", "speeches", "interviews")
 FEWEST_RECORDINGS = 2

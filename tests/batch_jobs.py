@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clausula.formats.files import write_text
-from clausula.records.cores import usable_cores
 from clausula.records.errors import ClausulaError
+from clausula.runtime.cores import usable_cores
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import argparse
 import pickle
 from pathlib import Path
 
-from clausula.detectors.fusion import Fusion
+from clausula.detectors.default.fusion import Fusion
 from clausula.detectors.storage import SHIPPED, Stored
 from recipes.fusion.calibrating import calibrate, gesture_weights
 from recipes.fusion.examples import all_examples

@@ -3,7 +3,7 @@
 import lightgbm
 import numpy as np
 
-from clausula.detectors.forest import LEAF, Forest
+from clausula.learning.forest import LEAF, Forest
 
 SETTINGS = {
     "objective": "binary",

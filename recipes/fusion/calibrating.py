@@ -8,11 +8,11 @@ import numpy as np
 from clausula.corpora.catalogue import CORPORA
 from clausula.cues import gesture
 from clausula.cues.evidence import Evidence
-from clausula.detectors.fusion import Calibration, situation
-from clausula.detectors.logistic import fit_logistic
-from clausula.detectors.odds import logit
-from clausula.detectors.word_habits import tagged
+from clausula.detectors.default.fusion import Calibration, situation
+from clausula.detectors.default.word_habits import tagged
 from clausula.evaluation.conditions import drop_speakers, drop_times
+from clausula.learning.logistic import fit_logistic
+from clausula.learning.odds import logit
 from clausula.records.words import UNIT_TYPES
 from recipes.tagger.sources import recognised
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from clausula.corpora.catalogue import CORPORA
 from clausula.cues.evidence import Evidence
-from clausula.detectors.fusion_table import fusion_cues
-from clausula.detectors.sound_alone import as_stretches, stretch_cues
-from clausula.detectors.word_habits import tagged
+from clausula.detectors.default.fusion_table import fusion_cues
+from clausula.detectors.default.sound_alone import as_stretches, stretch_cues
+from clausula.detectors.default.word_habits import tagged
 from clausula.evaluation.conditions import retimed
 from clausula.evaluation.cuts import TOLERANCE
 from clausula.evaluation.matching import pair_gaps, transfer_labels

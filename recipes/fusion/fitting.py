@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from clausula.detectors.fusion import Calibration
-from clausula.detectors.fusion_table import general_cues, open_to_correction, question_cues
-from clausula.detectors.logistic import fit_logistic
-from clausula.detectors.named_forest import NamedForest, as_table
-from clausula.detectors.odds import logit, sigmoid
+from clausula.detectors.default.fusion import Calibration
+from clausula.detectors.default.fusion_table import general_cues, open_to_correction, question_cues
+from clausula.detectors.default.named_forest import NamedForest, as_table
+from clausula.learning.logistic import fit_logistic
+from clausula.learning.odds import logit, sigmoid
 from recipes.fusion.boosting import boost
 from recipes.fusion.calibrating import best_threshold, f1
 from recipes.fusion.examples import Example

@@ -18,17 +18,17 @@ import numpy as np
 from clausula.cli.display import say, table
 from clausula.cues.evidence import Evidence
 from clausula.cues.gesture import EDGES, INDICATORS, OFFSETS, edge_name
-from clausula.detectors.gaps import Lesson, needs, stream_order
-from clausula.detectors.hmm import HiddenEventModel, load_hmm
-from clausula.detectors.logistic import fit_logistic
-from clausula.detectors.maxent import gesture_indicators, hear, speech_indicators
+from clausula.detectors.papers.gaps import Lesson, needs, stream_order
+from clausula.detectors.papers.hmm import HiddenEventModel, load_hmm
+from clausula.detectors.papers.maxent import gesture_indicators, hear, speech_indicators
+from clausula.detectors.papers.settings import HmmSettings, Weights
 from clausula.detectors.protocol import Training
-from clausula.detectors.settings import HmmSettings, Weights
-from clausula.evaluation.cross_validation import cross_validation
 from clausula.evaluation.gesture_ratio import ALL_WORDS, BETWEEN, gesture_ratios
 from clausula.evaluation.significance import sign_test
+from clausula.learning.folds import cross_validation
+from clausula.learning.logistic import fit_logistic
 from clausula.pipeline.material import Material
-from clausula.records.audio import Flags
+from clausula.runtime.arrays import Flags
 
 CORPORA = ("ami-hand", "ami-head", "eggnog")
 FOLDS = 10

@@ -17,14 +17,14 @@ import numpy as np
 from clausula.cli.display import say
 from clausula.corpora.catalogue import CORPORA
 from clausula.cues.evidence import Evidence
-from clausula.detectors.boost import BoostedModel
-from clausula.detectors.gaps import needs
-from clausula.detectors.hmm import HiddenEventModel
-from clausula.detectors.maxent import MaxEntModel
+from clausula.detectors.papers.boost import BoostedModel
+from clausula.detectors.papers.gaps import needs
+from clausula.detectors.papers.hmm import HiddenEventModel
+from clausula.detectors.papers.maxent import MaxEntModel
+from clausula.detectors.papers.stumps import Ensemble
+from clausula.detectors.papers.tree_model import TreeModel
 from clausula.detectors.protocol import Training
 from clausula.detectors.storage import SHIPPED
-from clausula.detectors.stumps import Ensemble
-from clausula.detectors.tree_model import TreeModel
 from clausula.evaluation.conditions import absorb_pauses, drop_speakers
 
 SEED = 0

@@ -12,9 +12,9 @@ import numpy as np
 
 from clausula.cli.display import Row, say, table
 from clausula.cues.evidence import Evidence
-from clausula.detectors.adaptation import with_columns
-from clausula.detectors.gaps import features_of
-from clausula.detectors.hmm import load_hmm
+from clausula.detectors.papers.adaptation import with_columns
+from clausula.detectors.papers.gaps import features_of
+from clausula.detectors.papers.hmm import load_hmm
 from clausula.detectors.protocol import Training
 from clausula.detectors.registry import load_model
 from clausula.evaluation.chance import boundary_rate

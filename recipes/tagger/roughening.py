@@ -7,10 +7,10 @@ import numpy as np
 from clausula.corpora.labels import in_spoken_order
 from clausula.cues.pause import pause_after
 from clausula.evaluation.conditions import absorb_pauses, drop_ends, drop_speakers, drop_times, retimed, take_turns
-from clausula.records.marks import plain, spelling
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
 from clausula.records.words import Word
+from clausula.text.marks import plain, spelling
 
 FILLERS = frozenset({"um", "uh", "er", "erm", "ah", "eh", "mm", "hmm"})
 RESPELLINGS = {

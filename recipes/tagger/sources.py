@@ -7,9 +7,9 @@ from clausula.corpora.catalogue import CORPORA
 from clausula.cues.pause import pause_after
 from clausula.evaluation.conditions import absorb_pauses, drop_speakers, drop_times
 from clausula.evaluation.matching import transfer_labels
-from clausula.records.marks import spelling
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
+from clausula.text.marks import spelling
 
 
 @dataclass(frozen=True)

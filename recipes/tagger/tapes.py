@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from clausula.cues.context import word_context
-from clausula.records.marks import has_comma, plain, spelling
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
 from clausula.records.units import labelled_spans
 from clausula.records.words import UNIT_TYPES, Word
+from clausula.text.marks import has_comma, plain, spelling
 from recipes.tagger.roughening import roughen
 from recipes.tagger.sources import Source
 

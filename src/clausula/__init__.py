@@ -3,26 +3,28 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from clausula.runtime.version import VERSION
+
 if TYPE_CHECKING:
-    from clausula.pipeline.api import segment, track_pitch
-    from clausula.pipeline.result import Result
-    from clausula.pipeline.stream import Stream
+    from clausula.api import segment, track_pitch
     from clausula.records.errors import ClausulaError
     from clausula.records.units import Unit
     from clausula.records.words import Word
+    from clausula.segmenting.result import Result
+    from clausula.streaming.stream import Stream
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["ClausulaError", "Result", "Stream", "Unit", "Word", "segment", "track_pitch"]
 
 # Names are imported on first use, so that `import clausula` and `--help` load no numerical library.
 _HOMES = {
     "ClausulaError": "records.errors",
-    "Result": "pipeline.result",
-    "Stream": "pipeline.stream",
+    "Result": "segmenting.result",
+    "Stream": "streaming.stream",
     "Unit": "records.units",
     "Word": "records.words",
-    "segment": "pipeline.api",
-    "track_pitch": "pipeline.api",
+    "segment": "api",
+    "track_pitch": "api",
 }
 
 

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from clausula.pipeline.jobs import AlignJob
+    from clausula.batch.jobs import AlignJob
 
     batch = is_batch(options)
     ending = chosen_ending(options, "textgrid" if batch else "csv", batch=batch)

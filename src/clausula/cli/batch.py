@@ -11,7 +11,7 @@ from clausula.cli.progress import Bar
 from clausula.records.errors import ClausulaError, blame
 
 if TYPE_CHECKING:
-    from clausula.pipeline.batch import BatchOutcome, Job, Progress
+    from clausula.batch.runner import BatchOutcome, Job, Progress
 
 
 def add_batch_options(parser: argparse.ArgumentParser) -> None:
@@ -28,15 +28,15 @@ def is_batch(options: argparse.Namespace) -> bool:
         return True
     if len(inputs) == 1 or output is None or output.suffix:
         return False
-    from clausula.pipeline.batch import find_recordings
+    from clausula.batch.runner import find_recordings
 
     return len(find_recordings(inputs)) > 1
 
 
 def run_batch_command(options: argparse.Namespace, job: "Job") -> int:
     """Run `job` on the recordings in `options.inputs`, into the folder `options.output`. Returns the exit status."""
-    from clausula.pipeline.batch import find_recordings, run_batch
-    from clausula.pipeline.outputs import ALL_WRITERS
+    from clausula.batch.runner import find_recordings, run_batch
+    from clausula.segmenting.outputs import ALL_WRITERS
 
     endings = [writer.ending.lower() for writer in ALL_WRITERS.values()]
     for path in options.inputs:

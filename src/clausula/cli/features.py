@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from clausula.pipeline.jobs import FeaturesJob
+    from clausula.batch.jobs import FeaturesJob
 
     batch = is_batch(options)
     named = options.output.suffix.lower() if options.output and not batch else None

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from clausula.records.progress import listening
+from clausula.runtime.progress import listening
 
 _WIDTH = 20
 _PATIENCE, _REDRAW = 1.0, 0.1

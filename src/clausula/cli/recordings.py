@@ -12,8 +12,8 @@ from clausula.cli.progress import progress_bar
 from clausula.records.errors import ClausulaError
 
 if TYPE_CHECKING:
-    from clausula.pipeline.folders import RecordingFiles
-    from clausula.pipeline.jobs import AlignJob, FeaturesJob
+    from clausula.batch.folders import RecordingFiles
+    from clausula.batch.jobs import AlignJob, FeaturesJob
 
 
 def add_recording_options(parser: argparse.ArgumentParser, formats: str) -> None:
@@ -47,7 +47,7 @@ def reading_options(options: argparse.Namespace) -> dict[str, Any]:
 
 def chosen_ending(options: argparse.Namespace, default: str, *, batch: bool) -> str:
     """The format's ending: from --to, or else from the output file's name, or else the default."""
-    from clausula.pipeline.outputs import ending_for
+    from clausula.segmenting.outputs import ending_for
 
     try:
         return ending_for(options.to or (default if batch or not options.output else None), options.output)
@@ -56,8 +56,8 @@ def chosen_ending(options: argparse.Namespace, default: str, *, batch: bool) -> 
 
 
 def one_recording(options: argparse.Namespace) -> "RecordingFiles":
-    from clausula.pipeline.folders import RecordingFiles
-    from clausula.pipeline.sources import sort_files
+    from clausula.batch.folders import RecordingFiles
+    from clausula.segmenting.sources import sort_files
 
     return RecordingFiles(options.inputs[0].stem, *sort_files(options.inputs))
 

@@ -27,7 +27,7 @@ from clausula.cli.recordings import (
 from clausula.records.errors import ClausulaError
 
 if TYPE_CHECKING:
-    from clausula.pipeline.jobs import SegmentJob
+    from clausula.batch.jobs import SegmentJob
 
 _LAYOUT = ("line_length", "lines", "cue_duration", "unit_tier", "type_tier")
 
@@ -74,10 +74,10 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _job(options: argparse.Namespace, ending: str) -> "SegmentJob":
+    from clausula.batch.jobs import SegmentJob
     from clausula.detectors.registry import load_model
-    from clausula.pipeline.jobs import SegmentJob
-    from clausula.pipeline.result import Layout, layout_options
-    from clausula.pipeline.steps import Settings
+    from clausula.segmenting.result import Layout, layout_options
+    from clausula.segmenting.steps import Settings
 
     layout = cast(Layout, {name: value for name in _LAYOUT if (value := getattr(options, name)) is not None})
     detector = load_model(options.model)
@@ -97,6 +97,6 @@ def _check_durations(options: argparse.Namespace) -> None:
         return
     if not options.clips:
         raise ClausulaError("--min-duration and --max-duration are for --clips; subtitles have --cue-duration")
-    from clausula.pipeline.clip_spans import Limits
+    from clausula.segmenting.clip_spans import Limits
 
     Limits(options.min_duration or 0.0, float("inf") if options.max_duration is None else options.max_duration)

@@ -32,8 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from clausula.pipeline.stream import Stream
-    from clausula.pipeline.stream_lines import read_events
+    from clausula.streaming.lines import read_events
+    from clausula.streaming.stream import Stream
 
     stream = Stream(
         units=options.units,

@@ -99,10 +99,10 @@ def _check(options: argparse.Namespace) -> None:
 
 
 def _trained(options: argparse.Namespace, settings: dict[str, str]) -> "Trainable":
-    from clausula.detectors.gaps import LEXICAL, features_of
+    from clausula.detectors.papers.gaps import LEXICAL, features_of
+    from clausula.detectors.papers.settings import SETTINGS, with_options
     from clausula.detectors.protocol import Training
     from clausula.detectors.registry import trainable
-    from clausula.detectors.settings import SETTINGS, with_options
 
     settings |= {name: str(value) for name, value in (("arpa", options.arpa), ("hmm", options.base)) if value}
     families = tuple(options.families.replace(",", " ").split()) if options.families else None
@@ -142,13 +142,13 @@ def _examples(options: argparse.Namespace) -> tuple[list["Evidence"], UnitKind]:
 
 
 def _reweighted(name: str, settings: Mapping[str, str]) -> "Trainable":
-    from clausula.detectors.hmm import load_hmm
+    from clausula.detectors.papers.hmm import load_hmm
 
     return load_hmm(name).weighted(**settings)
 
 
 def _write_language_model(model: "Trainable", path: Path) -> None:
-    from clausula.detectors.arpa import write_arpa
+    from clausula.detectors.papers.arpa import write_arpa
 
     language_model = getattr(getattr(model, "hmm", model), "language_model", None)
     if language_model is None:
@@ -158,7 +158,7 @@ def _write_language_model(model: "Trainable", path: Path) -> None:
 
 
 def _report_features(model: "Trainable") -> None:
-    from clausula.detectors.boost import BoostedModel
+    from clausula.detectors.papers.boost import BoostedModel
 
     if isinstance(model, BoostedModel):
         print(table([use._asdict() for use in model.features_used()], {"share": ".1%"}), end="")

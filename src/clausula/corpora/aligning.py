@@ -20,7 +20,7 @@ def aligned(recording: Recording, cache: Path | None = None) -> Recording:
     if path and path.exists():
         with blame(path):
             return _with_times(recording, path.read_text("utf-8"))
-    from clausula.speech.alignment import align
+    from clausula.speech.align.alignment import align
 
     words = align(recording.words, recording.audio)
     if path:

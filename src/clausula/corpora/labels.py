@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from clausula.records.errors import blame
-from clausula.records.marks import marked_endings
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
 from clausula.records.words import UnitType, Word, speaker_streams
+from clausula.text.marks import marked_endings
 
 SPLITS = ("train", "dev", "test")
 MARK_TYPES: dict[str, UnitType] = {".": "statement", "!": "statement", "?": "question"}

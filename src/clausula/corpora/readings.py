@@ -7,10 +7,11 @@ from pathlib import Path
 
 from clausula.corpora.labels import closed_by_marks, tsv_rows
 from clausula.formats.audio import AudioFile
-from clausula.records.audio import SAMPLE_RATE, Samples
-from clausula.records.marks import PAUSE_MARKS, SENTENCE_MARKS
+from clausula.records.audio import SAMPLE_RATE
 from clausula.records.recording import Recording
 from clausula.records.words import Word
+from clausula.runtime.arrays import Samples
+from clausula.text.marks import PAUSE_MARKS, SENTENCE_MARKS
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import numpy as np
 from clausula.cues.evidence import Evidence
 from clausula.cues.pause import pause_after
 from clausula.cues.table import feature_table
-from clausula.records.audio import Floats
 from clausula.records.timeline import Timeline
+from clausula.runtime.arrays import Floats
 
 PROSODY = (
     *("pitch_word_last", "pitch_word_mean", "pitch_200ms_min", "pitch_200ms_max", "pitch_200ms_last"),

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from clausula.cues.pause import pause_after
 from clausula.cues.turn import at, find_turns
-from clausula.records.audio import Indices
 from clausula.records.timeline import Timeline
+from clausula.runtime.arrays import Indices
 
 # Each cue with the size below which a difference hardly matters; the tagger takes the logarithm on that scale.
 CUE_SCALES = {

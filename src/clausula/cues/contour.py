@@ -9,10 +9,11 @@ import numpy as np
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.cues.turn import at, find_turns
-from clausula.records.audio import FRAME_STEP, Floats
+from clausula.records.audio import FRAME_STEP
+from clausula.runtime.arrays import Floats
 
 if TYPE_CHECKING:
-    from clausula.signal.stylisation import Contour, Summary
+    from clausula.signal.pitch.stylisation import Contour, Summary
 
 
 class Region(NamedTuple):
@@ -67,7 +68,7 @@ Formula = tuple[Feature, Callable[[Readings], Floats]]
 
 def read_contours(evidence: Evidence, contours: Sequence["Contour"], origin: Floats, scale: Floats) -> Readings:
     """`contours` has one for each channel. A window stops short of another speaker's words on the same channel."""
-    from clausula.signal.stylisation import Summary
+    from clausula.signal.pitch.stylisation import Summary
 
     timeline, turns, channels = evidence.timeline, find_turns(evidence.timeline), evidence.channels
     start, end = timeline.start, timeline.end

@@ -10,9 +10,10 @@ from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.cues.pause import coarsened
 from clausula.cues.phones import PhoneKind, normalised_durations, phone_kinds
-from clausula.records.audio import FRAME_STEP, Floats
-from clausula.records.marks import is_unspaced
+from clausula.records.audio import FRAME_STEP
 from clausula.records.words import Word
+from clausula.runtime.arrays import Floats
+from clausula.text.marks import is_unspaced
 
 _SHRIBERG, _CHEN = "Shriberg 2.3.1: ", "Chen 4.2: "
 _OF_PHONES = (

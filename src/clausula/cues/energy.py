@@ -5,7 +5,7 @@ import numpy as np
 from clausula.cues.contour import Terms, read_contours, shared_formulas
 from clausula.cues.evidence import Evidence
 from clausula.cues.voices import find_voices, frames_of
-from clausula.records.audio import Floats
+from clausula.runtime.arrays import Floats
 
 _LEAST_DEVIATION_DB = 1.0
 
@@ -26,7 +26,7 @@ FEATURES = tuple(feature for feature, _ in _FORMULAS)
 
 
 def compute(evidence: Evidence) -> dict[str, Floats]:
-    from clausula.signal.stylisation import energy_contour
+    from clausula.signal.pitch.stylisation import energy_contour
 
     assert evidence.sound is not None
     contours = [energy_contour(channel) for channel in evidence.sound.channels]

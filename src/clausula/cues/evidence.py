@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clausula.cues.language import is_english
 from clausula.cues.pause import trim_to_speech
-from clausula.records.audio import FRAME_STEP, Indices
+from clausula.records.audio import FRAME_STEP
 from clausula.records.errors import ClausulaError
-from clausula.records.marks import marked_endings, plain
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
 from clausula.records.words import Ending
+from clausula.runtime.arrays import Indices
+from clausula.text.language import is_english
+from clausula.text.marks import marked_endings, plain
 
 if TYPE_CHECKING:
     from clausula.signal.sound import Sound

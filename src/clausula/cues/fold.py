@@ -9,8 +9,8 @@ from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.cues.turn import at, find_turns, turn_ends
 from clausula.cues.voices import pitch_contours
-from clausula.records.audio import Flags, Floats, Indices
 from clausula.records.words import Word
+from clausula.runtime.arrays import Flags, Floats, Indices
 
 if TYPE_CHECKING:
     from clausula.signal.breaks import Breaks

@@ -7,8 +7,9 @@ import numpy as np
 
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
-from clausula.records.audio import Flags, Floats, Indices, Track
+from clausula.records.audio import Track
 from clausula.records.gestures import Gesture, HandMotion
+from clausula.runtime.arrays import Flags, Floats, Indices
 from clausula.signal.hands import UNSEEN, find_phases
 
 OFFSETS = range(-3, 4)

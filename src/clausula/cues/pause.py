@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from clausula.cues.feature import Feature
-from clausula.records.audio import Floats
 from clausula.records.timeline import Timeline
+from clausula.runtime.arrays import Floats
 
 if TYPE_CHECKING:
     from clausula.cues.evidence import Evidence

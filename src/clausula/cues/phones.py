@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausula.records.audio import Floats, Indices
+from clausula.runtime.arrays import Floats, Indices
 
 _ARPABET = re.compile(r"([A-Z]{1,3})([012]?)(?:_[BEIS])?")
 # No IPA label is spelled like these, whatever its case. "Y" is a consonant in ARPAbet and "y" a vowel in IPA.

@@ -8,8 +8,8 @@ from clausula.cues.contour import REGIONS, STATISTICS, Formula, Readings, Terms,
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.cues.voices import find_voices, frames_of, pitch_contours
-from clausula.records.audio import Floats
-from clausula.signal.register import fit_register
+from clausula.runtime.arrays import Floats
+from clausula.signal.pitch.register import fit_register
 
 _TERMS = Terms(
     name="pitch",

@@ -3,8 +3,8 @@
 import numpy as np
 
 from clausula.cues.evidence import Evidence
-from clausula.records.audio import Floats
-from clausula.records.marks import TOO_LONG_FOR_A_SENTENCE, has_comma, spelling
+from clausula.runtime.arrays import Floats
+from clausula.text.marks import TOO_LONG_FOR_A_SENTENCE, has_comma, spelling
 
 STRENGTHS = {"incomplete": 2.0, "statement": 3.0, "question": 4.0}
 _NEARBY = 60

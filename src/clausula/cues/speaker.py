@@ -4,7 +4,7 @@ import numpy as np
 
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
-from clausula.records.audio import Floats
+from clausula.runtime.arrays import Floats
 
 _IS_FEMALE = dict.fromkeys(("f", "female", "w", "woman"), 1.0) | dict.fromkeys(("m", "male", "man"), 0.0)
 

@@ -9,8 +9,8 @@ from clausula.cues import duration, energy, fold, gesture, pause, pitch, speaker
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.cues.voices import kept_on_evidence
-from clausula.records.audio import Floats
 from clausula.records.errors import ClausulaError
+from clausula.runtime.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import numpy as np
 
 from clausula.cues.feature import Feature
 from clausula.cues.pause import audible_pause, coarsened
-from clausula.records.audio import Floats, Indices
 from clausula.records.timeline import Timeline
+from clausula.runtime.arrays import Floats, Indices
 
 if TYPE_CHECKING:
     from clausula.cues.evidence import Evidence

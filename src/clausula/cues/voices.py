@@ -8,11 +8,11 @@ import numpy as np
 
 from clausula.cues.evidence import Evidence
 from clausula.cues.pause import pause_after
-from clausula.records.audio import Indices
-from clausula.signal.register import voice_groups
+from clausula.runtime.arrays import Indices
+from clausula.signal.pitch.register import voice_groups
 
 if TYPE_CHECKING:
-    from clausula.signal.stylisation import Contour
+    from clausula.signal.pitch.stylisation import Contour
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ def kept_on_evidence(measure: Callable[[Evidence], T]) -> Callable[[Evidence], T
 
 @kept_on_evidence
 def pitch_contours(evidence: Evidence) -> list["Contour"]:
-    from clausula.signal.stylisation import pitch_contour
+    from clausula.signal.pitch.stylisation import pitch_contour
 
     return [pitch_contour(channel) for channel in evidence.sound.channels] if evidence.sound else []
 

@@ -6,8 +6,8 @@ from typing import Protocol, Self
 
 from clausula.cues.evidence import Evidence
 from clausula.detectors.storage import Stored
-from clausula.records.audio import Floats
 from clausula.records.words import UnitKind, Word
+from clausula.runtime.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

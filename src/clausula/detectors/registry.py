@@ -1,24 +1,29 @@
 """Detectors by name or path."""
 
 from functools import cache, lru_cache
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
+from pkgutil import resolve_name
 
-from clausula.detectors.default import DefaultModel
+from clausula.detectors.default.model import DefaultModel
 from clausula.detectors.protocol import Detector, Trainable
 from clausula.detectors.storage import SHIPPED, Stored
 from clausula.records.errors import ClausulaError, blame
 
-# Each method's class, in the module of the same name. Modules load on demand, as some need heavy libraries.
-METHODS = {"default": "DefaultModel", "hmm": "HiddenEventModel", "maxent": "MaxEntModel", "boost": "BoostedModel"}
+# Each method's class. Modules load on demand, as some need heavy libraries.
+METHODS = {
+    "default": "default.model:DefaultModel",
+    "hmm": "papers.hmm:HiddenEventModel",
+    "maxent": "papers.maxent:MaxEntModel",
+    "boost": "papers.boost:BoostedModel",
+}
 NAMES = (*METHODS, "fold")
 
 
 def trainable(method: str) -> type[Trainable]:
     if method not in METHODS:
         raise ClausulaError(f"{method!r} is not a method that trains; those are {', '.join(METHODS)}")
-    found: type[Trainable] = getattr(import_module(f"clausula.detectors.{method}"), METHODS[method])
+    found: type[Trainable] = resolve_name(f"clausula.detectors.{METHODS[method]}")
     return found
 
 
@@ -43,7 +48,7 @@ def _shipped(name: str) -> Detector:
     if name == "default":
         return DefaultModel()
     if name == "fold":
-        from clausula.detectors.fold import LinearFold
+        from clausula.detectors.papers.fold import LinearFold
 
         return LinearFold()
     return _restore(SHIPPED / f"{name}.model", name)

@@ -10,11 +10,11 @@ from clausula.cues.pause import pause_after
 from clausula.detectors.protocol import Prediction
 from clausula.evaluation.cuts import compare_cuts
 from clausula.evaluation.scores import Tally, closed_streams, paired_positions, tally
-from clausula.records.audio import Floats
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
 from clausula.records.words import UNIT_KINDS, UNIT_TYPES, UnitKind, Word
+from clausula.runtime.arrays import Floats
 
 PAUSE_CHOICES = np.round(np.concatenate([np.arange(0.02, 1, 0.02), np.arange(1, 3.01, 0.1)]), 2)
 """The thresholds in seconds that `best_pause` tries."""

@@ -22,7 +22,7 @@ from clausula.evaluation.distributions import (
 )
 from clausula.evaluation.gesture_ratio import ALL_WORDS, Ratio, ratios_in
 from clausula.evaluation.standings import Figures
-from clausula.records.audio import Flags, Floats
+from clausula.runtime.arrays import Flags, Floats
 
 BOUNDARY = "boundary"
 BINS = 36

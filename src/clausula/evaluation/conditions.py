@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from clausula.records.audio import Floats
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
 from clausula.records.units import labelled_spans
 from clausula.records.words import Word
+from clausula.runtime.arrays import Floats
 
 Condition = Callable[[Recording], Recording]
 _NO_SHIFT = 1e-6

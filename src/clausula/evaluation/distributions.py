@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.cues.table import FAMILIES, feature_table
-from clausula.records.audio import Flags, Floats
+from clausula.runtime.arrays import Flags, Floats
 
 NON_BOUNDARY = "non-boundary"
 CLASSES = (NON_BOUNDARY, "statement", "question", "backchannel", "incomplete", "untyped")

@@ -7,8 +7,8 @@ import numpy as np
 
 from clausula.cues import gesture
 from clausula.cues.evidence import Evidence
-from clausula.records.audio import Flags, Floats
 from clausula.records.units import labelled_spans
+from clausula.runtime.arrays import Flags, Floats
 
 ALL_WORDS, BETWEEN = "all_words", "gesture_between"
 

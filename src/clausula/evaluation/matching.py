@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from clausula.cues.pause import pause_after
-from clausula.records.marks import plain
 from clausula.records.timeline import Timeline
 from clausula.records.words import Word
+from clausula.text.marks import plain
 
 SHORT_STRETCH = 3
 _USUAL_DISTANCE = 64

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clausula.records.audio import SAMPLE_RATE, Samples
+from clausula.records.audio import SAMPLE_RATE
 from clausula.records.errors import ClausulaError, blame
-from clausula.records.progress import report
+from clausula.runtime.arrays import Samples
+from clausula.runtime.progress import report
 
 if TYPE_CHECKING:
     from av.audio.frame import AudioFrame

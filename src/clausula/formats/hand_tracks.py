@@ -13,9 +13,9 @@ import numpy as np
 from clausula.formats.document import Document
 from clausula.formats.tables.columns import MILLISECONDS, headings, rows
 from clausula.formats.values import seconds, shown, speaker_name
-from clausula.records.audio import Floats
 from clausula.records.errors import ClausulaError, blame
 from clausula.records.gestures import HandMotion
+from clausula.runtime.arrays import Floats
 
 LONGEST_TRACK = 24 * 3600.0
 _SIDES = ("left", "right")

@@ -9,10 +9,10 @@ from typing import Any
 from clausula.formats.document import Document
 from clausula.formats.values import first_object, objects, seconds, shown, speaker_name, word_from
 from clausula.records.errors import ClausulaError
-from clausula.records.marks import marked_ending
 from clausula.records.recording import PUNCTUATION_POLICIES, Recording, Segmentation
 from clausula.records.units import Unit
 from clausula.records.words import UNIT_KINDS, UNIT_TYPES, Phone, UnitKind, Word
+from clausula.text.marks import marked_ending
 
 FORMAT = "clausula/1"
 _UNIT_KEYS = frozenset({"speaker", "type", "confidence", "text", "words"})

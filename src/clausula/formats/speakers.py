@@ -9,10 +9,10 @@ from clausula.formats.document import Document
 from clausula.formats.nist import rttm
 from clausula.formats.values import shown
 from clausula.records.errors import ClausulaError, blame
-from clausula.records.marks import marked_ending, plain, spelling
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
 from clausula.records.words import Word
+from clausula.text.marks import marked_ending, plain, spelling
 
 # What a listener says while another talks. The second kind is also common inside sentences.
 _RESPONSES = frozenset(

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
-from clausula.records.marks import has_comma, plain
 from clausula.records.timeline import Timeline
 from clausula.records.units import Unit
+from clausula.text.marks import has_comma, plain
 
 # A piece should not end on a word that leans on the next, and reads well if it begins where a phrase does.
 _CLAUSE_OPENERS = "although and because but if or since unless until when where whether which while who"

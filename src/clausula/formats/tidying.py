@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from clausula.records.marks import CLOSERS, PAUSE_MARKS, SENTENCE_MARKS
 from clausula.records.words import Word, spread_over
+from clausula.text.marks import CLOSERS, PAUSE_MARKS, SENTENCE_MARKS
 
 _EVENTS = (
     "applau(?:se|ding)|beep(?:s|ing)?|blank.audio|breath(?:es|ing)?|cheer(?:s|ing)|chuckl(?:es|ing)|clapping"

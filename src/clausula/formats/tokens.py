@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from clausula.formats.tidying import LONGEST_WORD, running_words
-from clausula.records.marks import PAUSE_MARKS, SENTENCE_MARKS, is_unspaced
 from clausula.records.words import Word
+from clausula.text.marks import PAUSE_MARKS, SENTENCE_MARKS, is_unspaced
 
 Span = tuple[int, int]
 

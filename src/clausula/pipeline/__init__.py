@@ -1,1 +1,1 @@
-"""Which steps a recording needs, and the result."""
+"""Training and scoring models on labelled speech."""

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from clausula.cues.table import feature_table
-from clausula.detectors.adaptation import Normalising, adapted
-from clausula.detectors.gaps import LEXICAL, PAPERS_FAMILIES
+from clausula.detectors.papers.adaptation import Normalising, adapted
+from clausula.detectors.papers.gaps import LEXICAL, PAPERS_FAMILIES
 from clausula.detectors.protocol import Detector, Training
 from clausula.detectors.registry import trainable
-from clausula.evaluation.cross_validation import cross_validation
 from clausula.evaluation.standings import Outcome
-from clausula.pipeline.steps import Settings
+from clausula.learning.folds import cross_validation
 from clausula.pipeline.trials import Trial
 from clausula.records.errors import ClausulaError, blame
 from clausula.records.recording import Punctuation
 from clausula.records.words import UnitKind
+from clausula.segmenting.steps import Settings
 
 Results = dict[str, list[Outcome]]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from clausula.batch.folders import find_recordings
 from clausula.corpora.catalogue import CORPORA
 from clausula.evaluation.distributions import Sample
-from clausula.pipeline.folders import find_recordings
 from clausula.pipeline.training import labelled_recordings
 from clausula.pipeline.trials import NO_WORDS, Trial, corpus_trials, trial_of
 from clausula.records.errors import ClausulaError

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from clausula.batch.folders import RecordingFiles, find_recordings
 from clausula.corpora.labels import as_reference
 from clausula.formats.gestures import with_gestures
-from clausula.pipeline.folders import RecordingFiles, find_recordings
-from clausula.pipeline.sources import Reading, load, sort_files
-from clausula.pipeline.timing import with_word_times
 from clausula.records.errors import ClausulaError, blame
-from clausula.records.marks import TOO_LONG_FOR_A_SENTENCE
 from clausula.records.recording import Recording
+from clausula.segmenting.sources import Reading, load, sort_files
+from clausula.segmenting.timing import with_word_times
+from clausula.text.marks import TOO_LONG_FOR_A_SENTENCE
 
 
 def labelled_recordings(

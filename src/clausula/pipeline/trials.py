@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from clausula.batch.folders import find_recordings
 from clausula.corpora.catalogue import corpus_named
 from clausula.corpora.labels import as_reference
 from clausula.cues.evidence import Evidence
@@ -21,15 +22,14 @@ from clausula.evaluation.matching import transfer_labels
 from clausula.evaluation.scores import Gap, compare_words, labelled_words
 from clausula.formats.reading import read_transcript
 from clausula.formats.values import seconds
-from clausula.pipeline.folders import find_recordings
-from clausula.pipeline.steps import Settings, segment_recording
-from clausula.pipeline.timing import with_word_times
-from clausula.records.audio import Indices
 from clausula.records.errors import ClausulaError, blame
-from clausula.records.marks import plain
 from clausula.records.recording import Recording
 from clausula.records.units import Unit
 from clausula.records.words import Ending, UnitKind
+from clausula.runtime.arrays import Indices
+from clausula.segmenting.steps import Settings, segment_recording
+from clausula.segmenting.timing import with_word_times
+from clausula.text.marks import plain
 
 NO_WORDS = "none"
 

@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+
+from clausula.runtime.arrays import Floats, Samples
 
 SAMPLE_RATE = 16_000
 FRAME_STEP = 0.01
-
-Samples = NDArray[np.float32]
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
 
 
 class Audio(Protocol):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from clausula.records.audio import Floats
+from clausula.runtime.arrays import Floats
 
 
 class Gesture(NamedTuple):

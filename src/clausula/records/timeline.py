@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from clausula.records.audio import Floats, Indices
 from clausula.records.words import Word, speaker_streams
+from clausula.runtime.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)

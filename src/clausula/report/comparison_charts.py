@@ -10,7 +10,7 @@ from clausula.cues.gesture import EDGES, OFFSETS, edge_name
 from clausula.evaluation.comparison import Figure, Profile
 from clausula.evaluation.distributions import CLASSES, NON_BOUNDARY
 from clausula.evaluation.gesture_ratio import ALL_WORDS
-from clausula.records.audio import Floats
+from clausula.runtime.arrays import Floats
 
 LEFT, RIGHT, TOP, BOTTOM = 48, 470, 10, 230
 COLOURS = 8

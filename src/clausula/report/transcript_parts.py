@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clausula.formats.splitting import part_times
-from clausula.records.marks import is_unspaced, spelling
 from clausula.records.timeline import Timeline
 from clausula.records.units import Unit
 from clausula.records.words import Word
+from clausula.text.marks import is_unspaced, spelling
 
 
 class Part(NamedTuple):

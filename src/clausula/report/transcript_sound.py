@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from clausula.records.audio import FRAME_STEP, SAMPLE_RATE, Audio, Samples, Track
+from clausula.records.audio import FRAME_STEP, SAMPLE_RATE, Audio, Track
+from clausula.runtime.arrays import Samples
 
 # Opus is half the size, but MP3 is the format that every browser plays, and at a constant rate it seeks exactly.
 _BIT_RATE = 32_000

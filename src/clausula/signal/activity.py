@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from clausula.records.audio import FRAME_STEP, Flags, Floats, Indices, Samples, Track
+from clausula.records.audio import FRAME_STEP, Track
+from clausula.runtime.arrays import Flags, Floats, Indices, Samples
 
 _BLOCK = 20
 _NOISE_REACH = 8

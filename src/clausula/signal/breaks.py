@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clausula.records.audio import FRAME_STEP, Flags, Floats, Indices, Samples
+from clausula.records.audio import FRAME_STEP
+from clausula.runtime.arrays import Flags, Floats, Indices, Samples
+from clausula.runtime.kernels import kernel
 from clausula.signal.activity import runs
 from clausula.signal.folding import fold_map
-from clausula.signal.kernels import kernel
+from clausula.signal.pitch.stylisation import Contour, pitch_contour, speech_frames
 from clausula.signal.sound import Channel
-from clausula.signal.stylisation import Contour, pitch_contour, speech_frames
 
 # The paper folds within a turn, so its maps hold no break as long as the wait between two turns.
 TURN_BREAK = 1.0

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clausula.records.audio import FRAME_STEP, SAMPLE_RATE, Floats, Samples, Track
-from clausula.signal.kernels import kernel
+from clausula.records.audio import FRAME_STEP, SAMPLE_RATE, Track
+from clausula.runtime.arrays import Floats, Samples
+from clausula.runtime.kernels import kernel
 
 # Voicing, the first two formants, and frication. Hum lies below the first, and a telephone line keeps the middle two.
 BAND_CENTRES = (300.0, 800.0, 2000.0, 4500.0)

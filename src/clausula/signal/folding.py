@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clausula.records.audio import Floats
+from clausula.runtime.arrays import Floats
 
 FEWEST_TO_FOLD = 4
 MOST_PASSES = 4

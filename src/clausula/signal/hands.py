@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from clausula.records.audio import Flags, Floats, Track
+from clausula.records.audio import Track
 from clausula.records.gestures import Gesture, HandMotion
+from clausula.runtime.arrays import Flags, Floats
 from clausula.signal.activity import bridge, runs
 
 UNSEEN = "off_camera"

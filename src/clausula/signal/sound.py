@@ -7,11 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from clausula.records.audio import SAMPLE_RATE, Audio, Floats, Samples, Track
-from clausula.records.cores import usable_cores
+from clausula.records.audio import SAMPLE_RATE, Audio, Track
+from clausula.runtime.arrays import Floats, Samples
+from clausula.runtime.cores import usable_cores
 from clausula.signal.activity import speech_margin, speech_stretches
 from clausula.signal.energy import EnergyMeter, to_levels
-from clausula.signal.pitch import PitchTracker
+from clausula.signal.pitch.tracker import PitchTracker
 from clausula.signal.timbre import TimbreMeter
 
 _DOMINANCE_DB = 10.0

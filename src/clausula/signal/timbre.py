@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from clausula.records.audio import SAMPLE_RATE, Samples
+from clausula.records.audio import SAMPLE_RATE
+from clausula.runtime.arrays import Samples
 
 FRAMES_PER_SPECTRUM = 4
 BANDS = 20

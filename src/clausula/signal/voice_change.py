@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from clausula.records.audio import FRAME_STEP, Floats, Indices
+from clausula.records.audio import FRAME_STEP
+from clausula.runtime.arrays import Floats, Indices
 from clausula.signal.sound import Channel
 from clausula.signal.timbre import FRAMES_PER_SPECTRUM
 

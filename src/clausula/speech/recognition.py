@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clausula.records.audio import SAMPLE_RATE, Audio, Samples
+from clausula.records.audio import SAMPLE_RATE, Audio
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording
 from clausula.records.words import Word
+from clausula.runtime.arrays import Samples
 
 if TYPE_CHECKING:
     from faster_whisper import WhisperModel

@@ -11,8 +11,8 @@ from clausula.formats.tidying import LONGEST_WORD, running_words, tidy
 from clausula.formats.tokens import joined
 from clausula.formats.values import seconds, shown
 from clausula.records.errors import ClausulaError, blame
-from clausula.records.marks import SENTENCE_MARKS
 from clausula.records.words import Word
+from clausula.text.marks import SENTENCE_MARKS
 
 # This invisible character makes what would be markup or a note into text.
 JOINER = "\u2060"

@@ -10,9 +10,9 @@ from clausula.formats.captions.cue_timing import Cue, in_order, scheduled, share
 from clausula.formats.splitting import best_pieces, cut_costs, part_times
 from clausula.formats.terminal import one_line
 from clausula.records.errors import ClausulaError
-from clausula.records.marks import is_unspaced
 from clausula.records.units import Unit
 from clausula.records.words import Word
+from clausula.text.marks import is_unspaced
 
 # Costs are on the scale of `cut_costs`.
 _ONE_MORE_CUE = 2.0

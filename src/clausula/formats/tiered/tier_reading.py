@@ -12,10 +12,10 @@ from clausula.formats.tiered.notation import is_notated, without_notation
 from clausula.formats.tiered.tier_choice import named_layers, spoken_layers, word_layers
 from clausula.formats.tiered.tier_roles import Layer, Role, has_usual_name, layers_of
 from clausula.formats.tiered.tiers import Tier
-from clausula.records.marks import marked_ending
 from clausula.records.recording import Original, Recording
 from clausula.records.timeline import Timeline
 from clausula.records.words import UNIT_KINDS, UNIT_TYPES, Ending, Phone, UnitKind, Word, spread_over
+from clausula.text.marks import marked_ending
 
 # What the Montreal Forced Aligner, FAVE, WebMAUS and SPPAS put where there is no word.
 _SILENCE = re.compile(r"sil|SIL|sp|spn|pau|[#_*+]+|<p:?>|\{[A-Z]{2,3}\}|\[bracketed\]|<(?:usb|nib|hes)>")

@@ -1,0 +1,1 @@
+"""Many recordings, on every core or on a cluster."""

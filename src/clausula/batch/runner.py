@@ -1,0 +1,237 @@
+"""One job for many recordings, on every core or on a cluster.
+
+A worker writes only into a hidden folder of its own. This process alone moves finished files into place, so a worker
+that is killed, or outlives the batch, can spoil nothing.
+"""
+
+import hashlib
+import os
+import pickle
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from clausula.batch.cluster import run_on_cluster
+from clausula.batch.folders import RecordingFiles, find_recordings
+from clausula.batch.ledger import LEDGER_NAME, Ledger, digest
+from clausula.batch.worker import run_locally
+from clausula.formats.files import replacing
+from clausula.records.errors import ClausulaError, blame
+from clausula.runtime.cores import usable_cores
+from clausula.runtime.version import VERSION
+
+__all__ = ["BatchOutcome", "Failure", "Job", "Progress", "RecordingFiles", "find_recordings", "run_batch"]
+
+_PARTIAL = ".clausula-partial"
+
+
+class Job(Protocol):
+    """A picklable frozen dataclass. Its repr, and the content of any file that a field names, stand for its options."""
+
+    @property
+    def ending(self) -> str:
+        """Of the file to write, with its dot."""
+
+    def __call__(self, files: RecordingFiles, target: Path, /) -> Sequence[Path]:
+        """Write `target`, or other files in or under its folder, and return what was written."""
+
+
+class Failure(NamedTuple):
+    """`message` begins with the recording's name or that of one of its files."""
+
+    name: str
+    message: str
+
+
+class Progress(NamedTuple):
+    """`finished` and `total` count the recordings that need work, failures included."""
+
+    finished: int
+    total: int
+    failed: int
+
+
+@dataclass(frozen=True)
+class BatchOutcome:
+    """The names of the recordings that were `done` or already `up_to_date`, and the files `written`."""
+
+    done: list[str] = field(default_factory=list)
+    up_to_date: list[str] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    written: list[Path] = field(default_factory=list)
+
+
+class _Staged(NamedTuple):
+    folder: Path
+    digests: dict[Path, str]
+
+
+@dataclass(frozen=True)
+class _Task:
+    """`source` identifies the inputs and options that `target` is to be made from."""
+
+    job: Job
+    files: RecordingFiles
+    target: Path
+    source: str
+    output_folder: Path
+    working_folder: Path
+
+    def __call__(self) -> _Staged:
+        # A cluster's workers start in some other folder. They need this one only if a path is relative.
+        with suppress(OSError):
+            os.chdir(self.working_folder)
+        if not self.output_folder.is_dir():
+            raise ClausulaError(f"its worker cannot see {self.output_folder}; a cluster needs shared storage")
+        folder = self.output_folder / f".{secrets.token_hex(6)}{self.job.ending}{_PARTIAL}"
+        with blame(self.output_folder):
+            folder.mkdir()
+        try:
+            return _Staged(folder, {path: digest(path) for path in self.job(self.files, folder / self.target.name)})
+        except ClausulaError as error:
+            raise ClausulaError(str(error).replace(str(folder), str(self.target.parent))) from error
+
+
+def run_batch(
+    recordings: Sequence[RecordingFiles],
+    output_folder: Path,
+    job: Job,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    report: Callable[[Progress], None] = lambda progress: None,
+) -> BatchOutcome:
+    """Write NAME + `job.ending` under `output_folder` for each recording, unless it is up to date.
+
+    `jobs` is how many cores to use, by default all. `scheduler` is the address of a Dask cluster to use instead.
+    """
+    if jobs is not None and jobs < 1:
+        raise ClausulaError(f"jobs must be at least 1, not {jobs}")
+    shelf, outcome, tasks = _Shelf(output_folder, recordings), BatchOutcome(), []
+    options = _fingerprint(job)
+    for files in recordings:
+        target = output_folder / f"{files.name}{job.ending}"
+        try:
+            shelf.claim(target, files)
+            source = _source(files, options)
+        except ClausulaError as error:
+            outcome.failures.append(_failure(files, str(error)))
+            continue
+        if shelf.ledger.is_current(target, source):
+            outcome.up_to_date.append(files.name)
+        else:
+            tasks.append(_Task(job, files, target, source, output_folder, Path.cwd()))
+    # A long file that started last would leave the other cores idle.
+    tasks.sort(key=lambda task: -sum(path.stat().st_size for path in task.files.paths if path.exists()))
+
+    _clear_staging(output_folder, job.ending)
+    _clear_partials({output_folder, *((output_folder / files.name).parent for files in recordings)})
+    pickled = [pickle.dumps(task) for task in tasks]
+    answers = (
+        run_on_cluster(pickled, scheduler) if scheduler and tasks else run_locally(pickled, jobs or usable_cores())
+    )
+    try:
+        with closing(answers):
+            report(Progress(0, len(tasks), len(outcome.failures)))
+            for finished, (number, (staged, cause)) in enumerate(answers, 1):
+                task = tasks[number]
+                try:
+                    if cause is not None:
+                        raise ClausulaError(cause)
+                    outcome.written.extend(shelf.put(task, staged))
+                    outcome.done.append(task.files.name)
+                except ClausulaError as error:
+                    outcome.failures.append(_failure(task.files, str(error)))
+                report(Progress(finished, len(tasks), len(outcome.failures)))
+    finally:
+        _clear_staging(output_folder, job.ending)
+    for items in (outcome.done, outcome.failures, outcome.written):
+        items.sort()
+    return outcome
+
+
+class _Shelf:
+    """The output folder, where no file may take the place of an input or of another recording's output."""
+
+    def __init__(self, folder: Path, recordings: Iterable[RecordingFiles]) -> None:
+        with blame(folder):
+            if folder.exists() and not folder.is_dir():
+                raise ClausulaError("is a file, but a batch writes to a folder")
+            folder.mkdir(parents=True, exist_ok=True)
+        self.ledger = Ledger(folder)
+        with blame(folder):
+            (folder / LEDGER_NAME).touch()
+        self._ignores_case = (folder / LEDGER_NAME.upper()).exists()
+        self._inputs = {_identity(path) for files in recordings for path in (*files.paths, *files.passed_over)} - {None}
+        self._owners: dict[str, RecordingFiles] = {}
+
+    def claim(self, path: Path, files: RecordingFiles) -> None:
+        if _identity(path) in self._inputs:
+            raise ClausulaError(f"{path}: is an input, and inputs are never overwritten; choose another output folder")
+        owner = self._owners.setdefault(str(path).casefold() if self._ignores_case else str(path), files)
+        if owner != files:
+            raise ClausulaError(f"its output, {path}, would replace that of {owner.paths[0]}")
+
+    def put(self, task: _Task, staged: _Staged) -> list[Path]:
+        moves = {
+            path: task.target.parent / path.relative_to(staged.folder)
+            for path in staged.digests
+            if path.is_relative_to(staged.folder)
+        }
+        for destination in moves.values():
+            self.claim(destination, task.files)
+        digests = {moves.get(path, path): value for path, value in staged.digests.items()}
+        # Noted first, or a kill could leave an output among the inputs that a rerun would take for one.
+        self.ledger.record(task.target, None, digests)
+        for path, destination in moves.items():
+            with replacing(destination) as partial:
+                shutil.move(path, partial)
+        self.ledger.record(task.target, task.source, digests)
+        shutil.rmtree(staged.folder, ignore_errors=True)
+        return list(digests)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name and link that a file has."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _fingerprint(job: Job) -> str:
+    values = [getattr(job, name) for name in getattr(job, "__dataclass_fields__", ())]
+    items = [item for value in values for item in (value if isinstance(value, tuple | list) else [value])]
+    named = [digest(Path(item)) for item in items if isinstance(item, str | Path) and os.path.isfile(item)]  # noqa: PTH113
+    return repr((VERSION, job, named))
+
+
+def _source(files: RecordingFiles, options: str) -> str:
+    stamps = []
+    for path in files.paths:
+        with blame(path):
+            status = path.stat()
+        stamps.append((path.name, status.st_size, status.st_mtime_ns))
+    return hashlib.sha256(ascii((options, stamps)).encode()).hexdigest()[:24]
+
+
+def _failure(files: RecordingFiles, cause: str) -> Failure:
+    names_a_file = cause.startswith(tuple(f"{path}: " for path in files.paths))
+    return Failure(files.name, cause if names_a_file else f"{files.paths[0]}: {cause}")
+
+
+def _clear_staging(folder: Path, ending: str) -> None:
+    """Workers' folders for other endings stay, since another batch may be writing those now."""
+    for path in folder.glob(f".*{ending}{_PARTIAL}"):
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def _clear_partials(folders: Iterable[Path]) -> None:
+    for path in (path for folder in folders for path in folder.glob(f".*{_PARTIAL}") if path.is_file()):
+        with suppress(OSError):
+            path.unlink()

@@ -1,0 +1,135 @@
+"""The default model's second stage: it corrects the tagger's log-odds with audio, marks and gesture."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from clausula.cues.evidence import Evidence
+from clausula.detectors.default.fusion_table import (
+    benefit_of_the_doubt,
+    fusion_cues,
+    general_cues,
+    interview_share,
+    open_to_correction,
+    question_cues,
+)
+from clausula.detectors.default.named_forest import NamedForest
+from clausula.detectors.protocol import Prediction
+from clausula.detectors.storage import Stored
+from clausula.learning.odds import logit, sigmoid
+from clausula.records.words import UNIT_KINDS, UNIT_TYPES, UnitKind
+from clausula.runtime.arrays import Floats
+
+_QUESTION, _BACKCHANNEL = UNIT_TYPES.index("question"), UNIT_TYPES.index("backchannel")
+
+
+class Calibration(NamedTuple):
+    """The tagger is too sure of itself on speech that it has not seen, so its log-odds are scaled and shifted."""
+
+    scale: float
+    shift: float
+    threshold: float
+
+    def __call__(self, probability: Floats) -> Floats:
+        return sigmoid(self.scale * logit(probability) + self.shift)
+
+
+@dataclass(frozen=True, eq=False)
+class Fusion:
+    """A cue that is absent changes nothing.
+
+    `calibrations` has one for each `situation`. `general`, `question` and `gesture` are weights for cues, and
+    `act_types` scales the odds of each type of act. The `interview` trees know far more than the general weights, but
+    much of it is one setting and one transcriber's habits, so they take over only in recordings that are interviews.
+    """
+
+    calibrations: Mapping[str, Calibration]
+    act_types: tuple[float, ...]
+    general: Mapping[str, float]
+    interview: NamedForest
+    question: Mapping[str, float]
+    gesture: Mapping[str, float]
+
+    def predict(self, evidence: Evidence, heads: dict[str, Floats], kind: UnitKind, *, weigh_marks: bool) -> Prediction:
+        ends = {each: self.calibrations[situation(evidence, each)](1 - heads[each][:, 0]) for each in UNIT_KINDS}
+        boundary, threshold = ends[kind], self.calibrations[situation(evidence, kind)].threshold
+        types = unit_types(heads, kind, self.act_types)
+        present = {
+            "words": evidence.is_english,
+            "times": evidence.given.is_timed,
+            "speakers": len(evidence.given.streams) > 1,
+            "audio": evidence.sound is not None and evidence.given.is_timed,
+            "marks": weigh_marks and any(evidence.marks),
+            "gestures": bool(evidence.recording.gestures) and evidence.given.is_timed,
+        }
+        if present["audio"] or present["marks"]:
+            cues = fusion_cues(evidence, heads, weigh_marks=present["marks"])
+            share = interview_share(evidence, cues, ends["sentences"])
+            fused = self._corrected(cues, ends["sentences"], share)
+            boundary = fused if kind == "sentences" else _acts_given(fused, ends["sentences"], ends["acts"])
+            threshold += share * (self.interview.threshold - threshold) * (kind == "sentences")
+            types[:, _QUESTION] *= np.exp(_weighed(self.question, question_cues(cues)))
+        if present["gestures"]:
+            from clausula.cues.gesture import compute
+
+            boundary = sigmoid(logit(boundary) + _weighed(self.gesture, compute(evidence)))
+        return Prediction(
+            boundary=boundary,
+            threshold=threshold,
+            evidence=tuple(name for name, is_used in present.items() if is_used),
+            types=_normalised(types),
+            comma=heads["comma"][:, 1] if evidence.is_english else None,
+            case=heads["case"] if evidence.is_english else None,
+        )
+
+    def _corrected(self, cues: dict[str, Floats], ends: Floats, share: float) -> Floats:
+        general = _weighed(self.general, general_cues(cues, ends)) + benefit_of_the_doubt(cues)
+        correction = np.zeros(len(ends)) + (1 - share) * general
+        if share:
+            rows = open_to_correction(cues)
+            correction[rows] += share * self.interview.log_odds(cues, rows)
+        return np.where(correction == 0, ends, sigmoid(logit(ends) + correction))
+
+    def stored(self) -> Stored:
+        trees = self.interview.stored("interview")
+        names = ("calibrations", "act_types", "general", "question", "gesture")
+        return Stored("default", trees.settings | {name: getattr(self, name) for name in names}, trees.arrays)
+
+    @classmethod
+    def restore(cls, stored: Stored) -> Self:
+        settings = stored.settings
+        calibrations = {name: Calibration(*values) for name, values in settings["calibrations"].items()}
+        trees = NamedForest.restore(stored, "interview")
+        general, question, gesture = (settings[name] for name in ("general", "question", "gesture"))
+        return cls(calibrations, tuple(settings["act_types"]), general, trees, question, gesture)
+
+
+def situation(evidence: Evidence, kind: UnitKind) -> str:
+    """Which of the tagger's calibrations applies."""
+    return f"{kind}, {'unread' if not evidence.is_english else 'timed' if evidence.given.is_timed else 'untimed'}"
+
+
+def unit_types(heads: dict[str, Floats], kind: UnitKind, act_types: tuple[float, ...]) -> Floats:
+    acts = _normalised(heads["acts"][:, 1:] * act_types)
+    if kind == "acts":
+        return acts
+    # Punctuation does not show backchannels, so the acts head says which statements are those.
+    statement, question, incomplete = _normalised(heads["sentences"][:, 1:]).T
+    share = acts[:, _BACKCHANNEL]
+    return np.column_stack([statement * (1 - share), question, statement * share, incomplete, np.zeros(len(acts))])
+
+
+def _acts_given(fused: Floats, sentences: Floats, acts: Floats) -> Floats:
+    """A sentence end is an act's end too. What was learnt of sentences leaves the further ends of acts as they were."""
+    further = np.maximum(acts - sentences, 0) / np.maximum(1 - sentences, 1e-9)
+    return np.asarray(fused * np.minimum(acts / np.maximum(sentences, 1e-12), 1) + (1 - fused) * further)
+
+
+def _weighed(weights: Mapping[str, float], cues: Mapping[str, Floats]) -> Floats | float:
+    return sum(weight * np.nan_to_num(cues[name]) for name, weight in weights.items() if name in cues)
+
+
+def _normalised(probabilities: Floats) -> Floats:
+    return np.asarray(probabilities / np.maximum(probabilities.sum(axis=1, keepdims=True), 1e-30))

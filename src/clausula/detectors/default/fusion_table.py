@@ -1,0 +1,125 @@
+"""What the fusion stage reads: the tagger's log-odds around each gap, and the cues that the tagger lacks."""
+
+import numpy as np
+
+from clausula.cues.evidence import Evidence
+from clausula.cues.pause import pause_after
+from clausula.cues.punctuation import STRENGTHS, mark_cues
+from clausula.learning.odds import logit, sigmoid
+from clausula.runtime.arrays import Flags, Floats
+
+# Small words at which recognisers and transcribers disagree about where a sentence ends.
+_WORD_CLASSES = {
+    "okay": ("ok", "okay", "alright", "kay", "k"),
+    "answer": ("yes", "yeah", "yep", "yup", "no", "nope", "sure"),
+    "filler": ("um", "uh", "er", "ah", "oh", "hmm", "mm", "am"),
+    "and": ("and", "an"),
+    "linker": ("so", "but", "or", "like", "because"),
+}
+_QUESTION_RATES = (0.11, 0.155)
+_SENTENCES_IN_DOUBT = 20
+_USUAL_HEIGHT = 0.5
+
+
+def tagger_cues(evidence: Evidence, heads: dict[str, Floats]) -> dict[str, Floats]:
+    timeline = evidence.timeline
+    sentences = heads["sentences"]
+    odds = logit(1 - sentences[:, 0])
+    before, after = timeline.preceding(odds), timeline.following(odds)
+    pause = pause_after(timeline)
+    cues = {
+        "odds": odds,
+        "odds_before": before,
+        "odds_after": after,
+        "odds_two_before": timeline.preceding(before),
+        "odds_two_after": timeline.following(after),
+        "act_odds": logit(1 - heads["acts"][:, 0]),
+        "question_odds": np.log((sentences[:, 2] + 1e-9) / (sentences[:, 1] + sentences[:, 3] + 1e-9)).clip(-9, 9),
+        "comma_odds": logit(heads["comma"][:, 1]),
+        "pause": pause,
+        "pause_before": timeline.preceding(pause),
+        "pause_after_next": timeline.following(pause),
+        "duration": timeline.end - timeline.start,
+        "reads_words": np.full(len(odds), float(evidence.is_english)),
+        "knows_speakers": np.full(len(odds), float(len(timeline.streams) > 1)),
+    }
+    for name, members in _WORD_CLASSES.items():
+        is_member = np.array([evidence.is_english and form in members for form in evidence.forms], dtype=np.float64)
+        cues |= {f"is_{name}": is_member, f"next_is_{name}": timeline.following(is_member)}
+    return cues
+
+
+def fusion_cues(evidence: Evidence, heads: dict[str, Floats], *, weigh_marks: bool) -> dict[str, Floats]:
+    """The columns of a cue that is absent are left out."""
+    cues = tagger_cues(evidence, heads)
+    if weigh_marks:
+        cues |= mark_cues(evidence)
+    if evidence.sound is not None and evidence.given.is_timed:
+        from clausula.cues.acoustic import acoustic_cues
+
+        cues |= acoustic_cues(evidence)
+    return cues
+
+
+def open_to_correction(cues: dict[str, Floats]) -> Flags:
+    """The gaps that have a cue to be corrected with, less those that plainly lie inside a phrase."""
+    absent = np.full(len(cues["odds"]), np.nan)
+    mark, silence = cues.get("mark", absent), cues.get("break_length", absent)
+    return np.asarray(~np.isnan(np.fmin(mark, silence)) & ((cues["odds"] > -7) | (mark > 0) | (silence > 0.2)))
+
+
+def interview_share(evidence: Evidence, cues: dict[str, Floats], ends: Floats) -> float:
+    """How far a recording is an interview, from 0 to 1: one or two speakers, and many of its sentences questions."""
+    if not evidence.is_english or len(evidence.given.streams) > 2:
+        return 0.0
+    questions = (ends * sigmoid(cues["question_odds"])).sum() / (ends.sum() + _SENTENCES_IN_DOUBT)
+    return float(np.interp(questions, _QUESTION_RATES, (0, 1)))
+
+
+def general_cues(cues: dict[str, Floats], ends: Floats) -> dict[str, Floats]:
+    """The cues that mean the same in any speech. Each is 0 or NaN where it says nothing.
+
+    Sound is measured against the recording's own doubtful gaps, so it changes which of them end sentences but not
+    how many.
+    """
+    found = {}
+    if "mark" in cues:
+        suffix = "" if cues["reads_words"][0] else ", unread"
+        found[f"sentence_mark{suffix}"] = np.where(np.isnan(cues["mark"]), np.nan, (cues["mark"] > 1) - 0.5)
+    if "break_length" in cues:
+        doubt = ends * (1 - ends)
+        for name, column in {
+            "unvoiced_beyond_pause": np.log((cues["break_length"] + 0.1) / (np.minimum(cues["pause"], 3) + 0.1)),
+            "pitch_reset": 4 * cues["break_reset"],
+            "peak_fall": 4 * cues["pitch_500ms_max_to_max"],
+            "final_pitch": 4 * cues["pitch_200ms_min"],
+            "final_energy": cues["energy_200ms_mean"]
+            / np.fmax(np.nanstd(np.append(cues["energy_200ms_mean"], 0)), 0.1),
+            "voice_shift": np.log(cues["voice_shift_15"] + 0.5),
+        }.items():
+            usual = np.nansum(doubt * column) / max(doubt[~np.isnan(column)].sum(), 1e-9)
+            found[name] = (column - usual).clip(-1.5, 1.5)
+    return found
+
+
+def benefit_of_the_doubt(cues: dict[str, Floats]) -> Floats | float:
+    """Further log-odds for a written mark, since a right one that is removed hurts more than a wrong one that stays.
+
+    A question mark is seldom wrong, and in a language that the tagger cannot read it has no grounds to object.
+    A capital after no mark at all is often a stop that was left out.
+    """
+    if "mark" not in cues:
+        return 0.0
+    is_implied = (cues["mark"] == 0) & (cues["next_capital"] == 1) & (cues["reads_words"] == 1)
+    is_sure = (cues["mark"] == STRENGTHS["question"]) | (cues["reads_words"] == 0)
+    return np.where(cues["mark"] >= STRENGTHS["statement"], np.where(is_sure, 5.0, 1.5), 2.5 * is_implied)
+
+
+def question_cues(cues: dict[str, Floats]) -> dict[str, Floats]:
+    """The final pitch, where there is audio."""
+    found = {}
+    if "pitch_200ms_last" in cues:
+        found["final_rise"] = (cues["pitch_200ms_last"] - cues["pitch_500ms_mean"]).clip(-0.4, 0.4)
+        found["final_slope"] = cues["pitch_500ms_trend_before"].clip(-1.5, 1.5)
+        found["final_height"] = (cues["pitch_last_in_range"] - _USUAL_HEIGHT).clip(-0.5, 1)
+    return found

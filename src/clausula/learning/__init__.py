@@ -1,0 +1,1 @@
+"""General learners, which know nothing about speech."""

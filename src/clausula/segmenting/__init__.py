@@ -1,0 +1,1 @@
+"""The steps from a caller's input to a result."""

@@ -1,0 +1,106 @@
+"""The feature table as rows, CSV or Parquet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from clausula.corpora.labels import as_reference
+from clausula.cues.evidence import Evidence
+from clausula.cues.table import FAMILIES, feature_table
+from clausula.formats.files import refuse_overwrite, replacing
+from clausula.formats.tables.spreadsheet import guarded
+from clausula.records.errors import ClausulaError
+from clausula.records.recording import Recording
+from clausula.records.timeline import Timeline
+from clausula.runtime.arrays import Floats
+from clausula.segmenting.timing import with_word_times
+
+Cell = str | float | None
+
+# What comes before the features, with each column's type as Arrow names it.
+WORD_COLUMNS = {
+    "recording": "string",
+    "speaker": "string",
+    "word": "string",
+    "start": "float64",
+    "end": "float64",
+    "boundary": "int8",
+    "type": "string",
+}
+FEATURE_COLUMNS = tuple(feature.name for family in FAMILIES.values() for feature in family.features)
+
+
+def features_csv(recordings: Iterable[Recording]) -> str:
+    """What `save_features` writes to a CSV file."""
+    return "".join(_csv_lines(recordings))
+
+
+def save_features(recordings: Iterable[Recording], path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Write CSV or Parquet, as the path's ending says, holding one recording's table at a time."""
+    ending = path.suffix.lower()
+    if ending not in (".csv", ".parquet"):
+        raise ClausulaError(f"{path}: features are written to a file that ends in .csv or .parquet")
+    if ending == ".parquet" and find_spec("pyarrow") is None:
+        raise ClausulaError("writing Parquet needs pyarrow: install Clausula's extra [parquet], or write a .csv file")
+    refuse_overwrite(path, inputs)
+    with replacing(path) as partial:
+        if ending == ".parquet":
+            _write_parquet(recordings, partial)
+        else:
+            with partial.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(_csv_lines(recordings))
+
+
+def _measured(recording: Recording) -> tuple[list[tuple[Cell, ...]], Floats]:
+    """Each word's WORD_COLUMNS, and its FEATURE_COLUMNS."""
+    if recording.audio is not None and not recording.words:
+        raise ClausulaError(f"{recording.audio.name}: features describe the gaps between words; give a transcript too")
+    recording = with_word_times(recording)
+    endings = [word.closes for word in as_reference(recording).words]
+    is_labelled = any(endings)
+    if is_labelled:
+        for stream in Timeline.of(recording.words).streams:
+            endings[stream[-1]] = endings[stream[-1]] or "untyped"
+    words = [
+        (
+            *map(_encodable, (recording.name, word.speaker, word.text)),
+            word.start,
+            word.end,
+            int(ending is not None) if is_labelled else None,
+            None if ending == "untyped" else ending,
+        )
+        for word, ending in zip(recording.words, endings, strict=True)
+    ]
+    return words, np.column_stack(list(feature_table(Evidence(recording)).values()))
+
+
+def _encodable(text: str | None) -> str | None:
+    """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
+    return text and text.encode(errors="backslashreplace").decode()
+
+
+def _csv_lines(recordings: Iterable[Recording]) -> Iterator[str]:
+    yield ",".join((*WORD_COLUMNS, *FEATURE_COLUMNS)) + "\n"
+    numbers = ",%.6g" * len(FEATURE_COLUMNS) + "\n"
+    for words, features in map(_measured, recordings):
+        for cells, values in zip(words, features, strict=True):
+            line = io.StringIO()
+            csv.writer(line).writerow(guarded(cell) if isinstance(cell, str) else cell for cell in cells)
+            # Adding zero turns -0 into 0.
+            yield line.getvalue().removesuffix("\r\n") + (numbers % tuple((values + 0.0).tolist())).replace("nan", "")
+
+
+def _write_parquet(recordings: Iterable[Recording], path: Path) -> None:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    schema = pa.schema(WORD_COLUMNS | dict.fromkeys(FEATURE_COLUMNS, "float64"))
+    with path.open("wb") as file, parquet.ParquetWriter(file, schema) as writer:
+        for words, features in map(_measured, recordings):
+            if words:
+                numbers = (pa.array(column, from_pandas=True) for column in features.T)
+                writer.write_table(pa.table([*zip(*words, strict=True), *numbers], schema=schema))

@@ -1,0 +1,112 @@
+"""What `segment` returns."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from clausula.formats.captions.subtitles import CueLimits
+from clausula.formats.writing import render, save
+from clausula.records.recording import Punctuation, Segmentation
+from clausula.records.units import Unit
+from clausula.records.words import UnitKind
+from clausula.segmenting.outputs import ALL_WRITERS
+from clausula.segmenting.sources import FilePath
+
+_POLICY_PHRASES = {"keep": "punctuation kept", "weigh": "punctuation weighed", "ignore": "punctuation ignored"}
+
+
+class Layout(TypedDict, total=False):
+    """The most that a subtitle may hold, and the names of the tiers added to a TextGrid or an ELAN file."""
+
+    line_length: int
+    lines: int
+    cue_duration: float
+    unit_tier: str | None
+    type_tier: str | None
+
+
+def layout_options(
+    *,
+    line_length: int = CueLimits.line_length,
+    lines: int = CueLimits.lines,
+    cue_duration: float = CueLimits.duration,
+    unit_tier: str | None = None,
+    type_tier: str | None = None,
+) -> dict[str, Any]:
+    limits = CueLimits(line_length, lines, cue_duration)
+    return {"limits": limits, "unit_tier": unit_tier, "type_tier": type_tier, "writers": ALL_WRITERS}
+
+
+@dataclass(frozen=True)
+class Result:
+    """The units of one input, which has a segmentation for each recording in it."""
+
+    segmentations: tuple[Segmentation, ...]
+    repairs: Counter[str] = field(default_factory=Counter)
+    inputs: tuple[Path, ...] = ()
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        """All the units, in the order in which they begin, recording by recording."""
+        return [unit for segmentation in self.segmentations for unit in segmentation.units]
+
+    @property
+    def kind(self) -> UnitKind:
+        return self.segmentations[0].kind
+
+    @property
+    def punctuation(self) -> Punctuation | None:
+        """What the input's own sentence marks counted for."""
+        return self.segmentations[0].punctuation
+
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        """What the model used, among words, times, speakers, audio, marks and gestures."""
+        return tuple(dict.fromkeys(name for segmentation in self.segmentations for name in segmentation.evidence))
+
+    def save(self, path: FilePath, format: str | None = None, **layout: Unpack[Layout]) -> list[Path]:
+        """Write the format that the path's ending names, whole or not at all, and return the files written.
+
+        Where a format has one timeline, several recordings get a file each.
+        """
+        return save(self.segmentations, Path(path), format, self.inputs, **layout_options(**layout))
+
+    def render(self, format: str = "txt", **layout: Unpack[Layout]) -> str:
+        """What `save` would write."""
+        return render(self.segmentations, format, self.inputs, **layout_options(**layout))
+
+    def save_clips(
+        self, folder: FilePath, *, min_duration: float | None = None, max_duration: float | None = None
+    ) -> list[Path]:
+        """Write each unit's audio and a manifest, joining and splitting units to fit these durations in seconds."""
+        from clausula.segmenting.clips import save_clips
+
+        return save_clips(
+            self.segmentations, Path(folder), min_duration=min_duration, max_duration=max_duration, inputs=self.inputs
+        )
+
+    def summary(self) -> str:
+        """One line on what was found, and from what."""
+        words = sum(len(unit.words) for unit in self.units)
+        noun = self.kind if len(self.units) != 1 else self.kind.removesuffix("s")
+        parts = [f"{len(self.units):,} {noun}" + (f" in {words:,} word{'s' * (words != 1)}" if words else "")]
+        if self.segmentations[0].is_unchanged:
+            parts.append("as they were saved (ignore the punctuation to find them afresh)")
+        else:
+            parts += self._how_found(has_words=words > 0)
+        parts += [f"repaired {count:,} word{'s' * (count != 1)} that {what}" for what, count in self.repairs.items()]
+        return "; ".join(parts)
+
+    def _how_found(self, *, has_words: bool) -> list[str]:
+        parts = [f"from {', '.join(self.evidence)}"] if self.evidence else []
+        if has_words and self.punctuation:
+            is_limiting = self.punctuation == "keep" and self.kind == "acts" and "marks" in self.evidence
+            parts.append(_POLICY_PHRASES[self.punctuation] + " (weigh it to find shorter acts too)" * is_limiting)
+        if has_words and self.segmentations[0].model == "default" and "words" not in self.evidence:
+            parts.append("not English, so the words themselves were not read")
+        return parts
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.summary()}>"

@@ -1,0 +1,197 @@
+"""Whatever a caller passes, as recordings."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, is_dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clausula.formats import plain_text
+from clausula.formats.audio import AudioArray, AudioFile
+from clausula.formats.document import Document, holds_text
+from clausula.formats.reading import Transcript, read_document, read_transcript
+from clausula.formats.speakers import assign_speakers
+from clausula.formats.values import seconds, shown, speaker_name, word_from
+from clausula.records.audio import Audio
+from clausula.records.errors import ClausulaError, blame
+from clausula.records.recording import Recording
+from clausula.records.words import Word
+from clausula.segmenting.timing import with_word_times
+from clausula.text.language import language_code
+
+FilePath = str | os.PathLike[str]
+Source = FilePath | Mapping[str, Any] | Iterable[Any]
+AudioSource = FilePath | np.ndarray | tuple[np.ndarray, float]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """`paths` are the files that were read, which must never be written over."""
+
+    transcript: Transcript
+    paths: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a recording, and what to add to it. The fields are arguments of `segment`."""
+
+    tiers: tuple[str, ...] = ()
+    language: str | None = None
+    speakers: Path | None = None
+    gestures: tuple[Path, ...] = ()
+    gesture_tiers: tuple[str, ...] = ()
+    transcribe: str | None = None
+
+
+def load(
+    source: Source | None,
+    audio: AudioSource | None = None,
+    reading: Reading = Reading(),
+    *,
+    text: str | None = None,
+    sample_rate: float | None = None,
+) -> Loaded:
+    if source is not None and text is not None:
+        raise ClausulaError("give a source or text=, not both")
+    if source is None and text is None and audio is None:
+        raise ClausulaError("nothing to segment: give a file, words, text= or audio=")
+    files = (source, audio, reading.speakers, *reading.gestures)
+    paths = tuple(Path(item) for item in files if isinstance(item, str | os.PathLike))
+    if _is_sound(source):
+        if audio is not None:
+            name = source if isinstance(source, str | os.PathLike) else "the source"
+            raise ClausulaError(f"{name}: is not a transcript, and audio is given too")
+        source, audio = None, source
+    sound = None if audio is None else open_audio(audio, sample_rate)
+    if reading.transcribe is None:
+        transcript = _transcript(source, text, reading.tiers)
+    elif sound is None or source is not None or text is not None:
+        raise ClausulaError("transcribing takes audio alone, with no transcript")
+    else:
+        from clausula.speech.recognition import transcribe
+
+        heard = transcribe(sound, reading.transcribe, language=language_code(reading.language))
+        transcript = Transcript.mended([heard], "Whisper", by_machine=True)
+    # A recogniser that heard no words has given its answer. Empty tiers or a wordless result leave it to the audio.
+    heard_nothing = transcript.by_machine and not any(each.words for each in transcript.recordings)
+    if sound is not None and not heard_nothing:
+        transcript = _with_audio(transcript, sound)
+    return Loaded(_completed(transcript, reading, paths[0].stem if paths else None), paths)
+
+
+def _completed(transcript: Transcript, reading: Reading, name: str | None) -> Transcript:
+    """With the language, speakers and gestures that are given apart from it."""
+    recordings = [
+        replace(each, language=language_code(reading.language) or each.language) for each in transcript.recordings
+    ]
+    if reading.speakers is not None:
+        if not any(recording.words for recording in recordings) and recordings[0].audio is not None:
+            raise ClausulaError(f"{reading.speakers}: speakers are assigned to words, and there is no transcript")
+        timed = [with_word_times(recording) for recording in recordings]
+        recordings = list(assign_speakers(timed, reading.speakers, transcript.repairs, name=name))
+    for path in reading.gestures:
+        from clausula.formats.gestures import with_gestures
+
+        if len(recordings) > 1:
+            raise ClausulaError(f"{path}: cannot hold the gestures of all {len(recordings)} recordings given")
+        recordings = [with_gestures(recordings[0], path, reading.gesture_tiers)]
+    return replace(transcript, recordings=tuple(recordings))
+
+
+def sort_files(paths: Sequence[Path]) -> tuple[Path | None, Path | None]:
+    """Which file of a recording is its transcript and which its audio."""
+    sound = [path for path in paths if _is_sound(path)]
+    transcripts = [path for path in paths if path not in sound]
+    for files, what in ((transcripts, "transcripts"), (sound, "audio files")):
+        if len(files) > 1:
+            raise ClausulaError(f"{files[0]} and {files[1]}: a recording cannot have two {what}")
+    return next(iter(transcripts), None), next(iter(sound), None)
+
+
+def open_audio(audio: AudioSource, sample_rate: float | None = None) -> Audio:
+    if isinstance(audio, str | os.PathLike):
+        file = AudioFile(Path(audio))
+        file.native_rate()  # fails now, before any slow step, if it is not sound
+        return file
+    if isinstance(audio, tuple):
+        audio, sample_rate = audio
+    if sample_rate is None:
+        raise ClausulaError("an array of samples needs sample_rate=, such as 16000")
+    return AudioArray.of(audio, sample_rate)
+
+
+def _with_audio(transcript: Transcript, audio: Audio) -> Transcript:
+    """Of several recordings, the audio belongs to the one that has its name."""
+    recordings = transcript.recordings
+    names = (Path(audio.name).name, Path(audio.name).stem)
+    if len(recordings) > 1 and not any(recording.name in names for recording in recordings):
+        raise ClausulaError(f"{audio.name}: the transcript has {len(recordings)} recordings, and none of this name")
+    heard = (replace(each, audio=audio) if len(recordings) == 1 or each.name in names else each for each in recordings)
+    return replace(transcript, recordings=tuple(heard))
+
+
+def _is_sound(source: object) -> bool:
+    if isinstance(source, str | os.PathLike):
+        with blame(source):
+            return not holds_text(Path(source))
+    samples = source[0] if isinstance(source, tuple) and len(source) == 2 else source
+    return isinstance(samples, np.ndarray) and samples.dtype.kind in "fiu"
+
+
+def _transcript(source: Source | None, text: str | None, tiers: tuple[str, ...]) -> Transcript:
+    if text is not None:
+        return Transcript.mended(plain_text.read(Document("\n".join(text.splitlines()))), "plain text")
+    if source is None:
+        return Transcript((Recording(),), "audio")
+    if isinstance(source, str | os.PathLike):
+        return read_transcript(Path(source), tiers)
+    if hasattr(source, "columns") and hasattr(source, "to_dict"):
+        # A data frame iterates over its column names.
+        return read_document(Document.of_json(source.to_dict("records")))
+    if isinstance(source, Mapping) or hasattr(source, "model_dump"):
+        return read_document(Document.of_json(_as_json(source)))
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise ClausulaError(f"cannot segment {shown(source)}: give a path, a recogniser's dict or a list of words")
+    items = list(source)
+    if items and _is_segment(items[0]):
+        return read_document(Document.of_json(list(map(_as_json, items))))
+    words: list[Word] = []
+    try:
+        words.extend(map(as_word, items))
+    except ClausulaError as error:
+        raise ClausulaError(f"word {len(words)}: {error}") from error
+    return Transcript.mended([Recording(tuple(word for word in words if word.text))], "word list")
+
+
+def _is_segment(item: object) -> bool:
+    """Whether a list's item is one of Whisper's segments or Vosk's results, which hold several words."""
+    keys = ("words", "result", "alternatives", "tokens", "timestamp")
+    return any(key in item if isinstance(item, Mapping) else hasattr(item, key) for key in keys)
+
+
+def _as_json(value: Any) -> Any:
+    """A recogniser's own objects, which are dataclasses or pydantic models, as dicts."""
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    return value.model_dump() if hasattr(value, "model_dump") else dict(value) if isinstance(value, Mapping) else value
+
+
+def as_word(item: object) -> Word:
+    """A word from a string, a (text, start, end, speaker) tuple, a mapping, or an object with such attributes."""
+    if isinstance(item, str):
+        word = Word(item)
+    elif isinstance(item, Word) and isinstance(item.text, str):
+        word = Word(item.text, seconds(item.start), seconds(item.end), speaker_name(item.speaker), *item[4:])
+    elif isinstance(item, Mapping):
+        word = word_from(dict(item))
+    elif hasattr(item, "word") or hasattr(item, "text"):
+        keys = ("word", "text", "start", "end", "speaker")
+        word = word_from({key: getattr(item, key) for key in keys if hasattr(item, key)})
+    elif isinstance(item, tuple | list) and 1 <= len(item) <= 4:
+        word = word_from(dict(zip(("text", "start", "end", "speaker"), item, strict=False)))
+    else:
+        raise ClausulaError(f"{shown(item)} is not a word")
+    return word if word.text == word.text.strip() else word._replace(text=word.text.strip())

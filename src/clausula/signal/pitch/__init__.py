@@ -1,0 +1,1 @@
+"""The pitch tracker, and the contours that are made from its output."""

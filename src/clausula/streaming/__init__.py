@@ -1,0 +1,1 @@
+"""Units from live speech."""

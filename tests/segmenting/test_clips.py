@@ -1,0 +1,165 @@
+"""Clips: what they hold, how long they are, and what they leave alone."""
+
+import json
+import wave
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from builders import RATE, voice, write_wav
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clausula.formats.audio import AudioArray, AudioFile
+from clausula.records.errors import ClausulaError
+from clausula.records.recording import Recording, Segmentation
+from clausula.records.units import Unit
+from clausula.records.words import Word
+from clausula.segmenting.clip_spans import Limits, clip_spans
+from clausula.segmenting.clips import save_clips
+
+SAMPLES = np.random.default_rng(0).integers(-32768, 32768, 10 * 22_050, dtype=np.int16)
+NOISE = AudioArray.of(SAMPLES, 22_050)
+
+
+def unit(text, start, end, speaker=None, likely=None, confidence=0.9):
+    """Words of one length; the gap after word number `likely` is the likeliest inner one."""
+    tokens = text.split()
+    edges = pairwise(np.linspace(start, end, len(tokens) + 1).tolist())
+    words = tuple(Word(token, *span, speaker) for token, span in zip(tokens, edges, strict=True))
+    odds = (*(0.4 if index == likely else 0.01 for index in range(len(words) - 1)), confidence)
+    display = (tokens[0], *(" " + token for token in tokens[1:]))
+    return Unit(speaker, start, end, None, confidence, words, display, odds)
+
+
+def save(units, folder, audio=NOISE, **options):
+    paths = save_clips([Segmentation(Recording(name="talk", audio=audio), tuple(units))], folder, **options)
+    entries = [json.loads(line) for line in (folder / "manifest.jsonl").read_bytes().splitlines()]
+    assert paths == [folder / entry["file"] for entry in entries]
+    return entries
+
+
+def samples_of(path):
+    with wave.open(str(path)) as file:
+        samples = np.frombuffer(file.readframes(file.getnframes()), np.int16)
+        return samples.reshape(-1, file.getnchannels()), file.getframerate()
+
+
+def texts(units, *limits):
+    return [span.text for span in clip_spans(units, Limits(*limits))]
+
+
+def test_clips_hold_the_source_and_stop_halfway_to_their_neighbours(tmp_path):
+    units = [unit("one", 0.1, 1, "A"), unit("two", 1.2, 8, "A"), unit("hm", 5, 7, "B"), unit("end", 9, 9.9, "B")]
+    entries = save(units, tmp_path)
+    assert [(entry["start"], entry["end"]) for entry in entries] == [(0, 1.1), (1.1, 8.2), (5, 7), (8.8, 10)]
+    assert [(entry["file"], entry["speaker"], entry["text"]) for entry in entries][2] == ("talk_0003_B.wav", "B", "hm")
+    for entry in entries:
+        samples, rate = samples_of(tmp_path / entry["file"])
+        assert rate == 22_050
+        assert np.array_equal(samples[:, 0], SAMPLES[round(entry["start"] * rate) : round(entry["end"] * rate)])
+
+
+def test_a_long_unit_is_split_at_its_likeliest_gap():
+    assert texts([unit("b c d e f g h", 0, 7, likely=1)], 0, 6) == ["b c", "d e f g h"]
+    assert texts([unit("b c d e f g h", 0, 7, likely=0)], 3, 4) in (["b c d", "e f g h"], ["b c d e", "f g h"])
+
+
+def test_a_unit_without_words_is_split_between_its_stretches():
+    stretches = (Word("", 0, 2), Word("", 2.1, 3), Word("", 3.4, 5))
+    spans = clip_spans([Unit(None, 0, 5, None, 1.0, (), (), (0.1, 0.2, 1.0), None, stretches)], Limits(0, 4))
+    assert [(span.end, span.text) for span in spans] == [(pytest.approx(3.2), None), (pytest.approx(5.2), None)]
+
+
+def test_a_short_unit_is_joined_across_the_less_certain_end():
+    units = [unit("First.", 0, 3), unit("Yes.", 3.2, 3.5, confidence=0.6), unit("Last.", 3.7, 7)]
+    assert texts(units, 2) == ["First.", "Yes. Last."]
+    assert texts(units, 2, 3.6) == ["First. Yes.", "Last."]
+
+
+def test_a_short_piece_of_a_long_unit_is_joined_to_its_neighbour():
+    units = [unit("Yes.", 0, 1), unit("b c d e f", 1, 6, likely=0)]
+    assert texts(units, 2, 4.5) == ["Yes. b", "c d e f"]
+
+
+def test_nothing_is_joined_across_another_speaker_or_a_long_pause():
+    units = [unit("b", 0, 1, "A"), unit("c", 1, 2, "B"), unit("d", 2, 3, "A"), unit("e", 9, 10, "A")]
+    assert texts(units, 5) == ["b", "c", "d", "e"]
+    assert texts([unit("b", 0, 6, "A"), unit("c", 1, 2, "B"), unit("d", 3, 4, "B")], 3) == ["b", "c", "d"]
+
+
+@given(
+    st.lists(st.tuples(st.floats(-1, 3), st.floats(0, 9), st.integers(1, 6), st.sampled_from("AB")), max_size=8),
+    st.floats(0, 1),
+    st.floats(0.1, 12),
+)
+def test_the_maximum_always_holds_and_every_word_is_in_one_clip_of_its_speaker(shapes, share, most):
+    units, time = [], 10.0
+    for number, (gap, length, count, speaker) in enumerate(shapes):
+        text = " ".join(f"{speaker}{number}-{index}" for index in range(count))
+        units.append(unit(text, time + gap, time := time + gap + length, speaker))
+    spans = clip_spans(units, Limits(share * most, most))
+    assert all(span.end - span.start <= most + 1e-6 for span in spans)
+    said = [(span.speaker, word) for span in spans for word in (span.text or "").split()]
+    assert sorted(said) == sorted((word.speaker, word.text) for each in units for word in each.words)
+
+
+def test_files_are_never_longer_than_the_maximum(tmp_path):
+    entries = save([unit("long", 0.33333, 9)], tmp_path, max_duration=1.00003)
+    assert len(entries) == 9
+    assert all(len(samples_of(tmp_path / entry["file"])[0]) <= 1.00003 * 22_050 for entry in entries)
+
+
+def test_each_side_of_a_call_gets_its_own_channel(tmp_path):
+    call = AudioArray.of([voice([(0.3, 2)], 3), 0.5 * voice([(1.5, 2.8)], 3, hz=200)], RATE)
+    _, entry = save([unit("b", 0.3, 2, "A"), unit("c", 1.5, 2.8, "B")], tmp_path, call)
+    samples, _ = samples_of(tmp_path / entry["file"])
+    np.testing.assert_allclose(samples / 32768, call.samples[1:, round(1.5 * RATE) :].T, atol=1e-4)
+
+
+def test_any_speaker_name_stays_inside_the_folder(tmp_path):
+    names = ["../x", "/etc/x", "CON", "語" * 300, ""]
+    entries = save([unit("b", at, at + 1, name) for at, name in enumerate(names)], tmp_path / "clips")
+    assert [entry["speaker"] for entry in entries] == names
+    assert {path.parent for path in tmp_path.rglob("*.wav")} == {tmp_path / "clips"}
+
+
+def test_a_rerun_replaces_its_own_clips_and_nothing_else(tmp_path):
+    (tmp_path / "talk_0009.wav").write_text("mine")
+    save([unit("b", 0, 1), unit("c", 2, 3)], tmp_path)
+    save([unit("b c", 0, 3)], tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["manifest.jsonl", "talk_0001.wav", "talk_0009.wav"]
+
+
+@pytest.mark.parametrize("name", ["talk_0001.wav", "manifest.jsonl"])
+def test_another_file_in_the_way_is_left_alone(tmp_path, name):
+    (tmp_path / name).write_text('{"file": "song.wav"}\n')
+    with pytest.raises(ClausulaError, match="choose another folder"):
+        save([unit("b", 0, 1)], tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ['{"file": "song.wav"}\n']
+
+
+def test_an_earlier_clip_that_is_now_the_input_is_kept(tmp_path):
+    save([unit("b", 0, 1)], tmp_path)
+    source = write_wav(tmp_path / "talk_0001.wav", voice([(0, 1)], 1))
+    with pytest.raises(ClausulaError, match="is an input"):
+        save([unit("b", 0, 1)], tmp_path, AudioFile(source))
+
+
+@pytest.mark.parametrize(
+    ("units", "options", "message"),
+    [
+        ([unit("b", 0, 1)], {"audio": None}, "need audio"),
+        ([Unit(None, None, None, None, None)], {}, "need times"),
+        ([unit("b", 0, 1), unit("c", 60, 61)], {}, "the sound ends at 10.0 s"),
+        ([], {"min_duration": 3, "max_duration": 2}, "over the maximum"),
+        ([], {"max_duration": 0}, "at least 0.1"),
+        ([], {"min_duration": float("nan")}, "minimum duration"),
+    ],
+)
+def test_a_failed_run_says_why_and_keeps_the_last_one(tmp_path, units, options, message):
+    save([unit("kept", 4, 5)], tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(ClausulaError, match=message):
+        save(units, tmp_path, **options)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
