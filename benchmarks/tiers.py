@@ -8,7 +8,6 @@ from collections.abc import Callable
 from functools import partial
 from xml.etree.ElementTree import fromstring
 
-from clausula.formats.collector import collector_paused
 from clausula.formats.document import Document
 from clausula.formats.reading import read_document
 from clausula.formats.writing import render
@@ -56,7 +55,7 @@ def main() -> None:
                 "add to own tiers": partial(render, [again], format),
             }
             if format == "elan":
-                actions["XML parser alone"] = partial(collector_paused()(fromstring), document.text)
+                actions["XML parser alone"] = partial(fromstring, document.text)
             rates = (f"{name} {word_count / cpu_seconds(action):,.0f}" for name, action in actions.items())
             print(f"{word_count:,} words, {format}: {'; '.join(rates)}")
 

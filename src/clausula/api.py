@@ -36,6 +36,7 @@ def segment(
     gestures: FilePath | Sequence[FilePath] = (),
     gesture_tiers: Sequence[str] = (),
     transcribe: str | None = None,
+    encoding: str | None = None,
 ) -> Result:
     """Find the sentences or dialog acts in speech.
 
@@ -58,6 +59,7 @@ def segment(
         gestures: Files of gestures or of hand positions.
         gesture_tiers: Which of their tiers hold the gestures.
         transcribe: A Whisper model's name or folder, with which to recognise audio that has no transcript.
+        encoding: The transcript file's encoding, such as "cp1251", where it cannot be told from the bytes.
 
     Raises:
         ClausulaError: The input cannot be used. The message says why, in one line.
@@ -75,6 +77,7 @@ def segment(
         gestures=tuple(map(Path, _several(gestures))),
         gesture_tiers=_several(gesture_tiers),
         transcribe=transcribe,
+        encoding=encoding,
     )
     return segment_loaded(load(source, audio, reading, text=text, sample_rate=sample_rate), settings)
 

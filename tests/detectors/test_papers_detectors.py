@@ -71,7 +71,7 @@ def test_it_learns_and_copes_with_poorer_input(method):
         (drop_times(test), ("words", "speakers")),
         (one_speaker, ("words", "times")),
         (drop_times(one_speaker), ("words",)),
-        (replace(test, language="fr"), ("times", "speakers")),
+        (replace(test, language="fr", is_language_certain=True), ("times", "speakers")),
     ):
         assert accuracy(trained(method), recording) > 0.97
         assert predict(trained(method), recording).evidence == evidence
@@ -87,7 +87,9 @@ def test_families_limit_what_it_reads(method, families, evidence):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_model_of_another_language_reads_its_words(method):
-    french = drop_times(Recording(tuple(timed_words("il est là | je ne sais pas | " * 30)), language="fr"))
+    french = drop_times(
+        Recording(tuple(timed_words("il est là | je ne sais pas | " * 30)), language="fr", is_language_certain=True)
+    )
     assert accuracy(fit(method, [french]), french) == 1
 
 
@@ -254,10 +256,10 @@ def test_the_shipped_model_on_every_kind_of_input(method):
     timed = Recording(tuple(words))
     assert model.kinds == ("acts",)
     ends = {position for position, word in enumerate(words) if word.closes}
-    for recording in (timed, drop_times(timed), replace(timed, language="de")):
+    for recording in (timed, drop_times(timed), replace(timed, language="de", is_language_certain=True)):
         assert set(np.argsort(predict(model, recording).boundary)[-len(ends) :]) == ends
         assert accuracy(model, recording) >= 0.9
-    assert predict(model, replace(timed, language="de")).evidence == ("times",)
+    assert predict(model, replace(timed, language="de", is_language_certain=True)).evidence == ("times",)
     assert predict(model, Recording((Word("hello"),))).boundary.tolist() == [1]
 
     audio = AudioArray.of(voice([(word.start, word.end) for word in words], words[-1].end + 0.5), 16_000)

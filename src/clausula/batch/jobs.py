@@ -33,6 +33,7 @@ class _Job(Reading):
             self.gestures or gestures,
             self.gesture_tiers,
             self.transcribe,
+            self.encoding,
         )
 
     def loaded(self, files: RecordingFiles) -> Loaded:

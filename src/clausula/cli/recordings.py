@@ -23,6 +23,9 @@ def add_recording_options(parser: argparse.ArgumentParser, formats: str) -> None
     add("--to", metavar="FORMAT", help=f"the output format: {formats}")
     group = parser.add_argument_group("reading")
     add_reading_options(group)
+    group.add_argument(
+        "--encoding", metavar="NAME", help="the transcript's encoding, such as cp1251 (default: a guess)"
+    )
     group.add_argument("--speakers", type=Path, metavar="FILE.rttm", help="who speaks when")
     group.add_argument(
         "--gestures", action="append", default=[], type=Path, metavar="FILE", help="gestures or hand positions"
@@ -42,7 +45,7 @@ def add_recording_options(parser: argparse.ArgumentParser, formats: str) -> None
 
 def reading_options(options: argparse.Namespace) -> dict[str, Any]:
     several = {name: tuple(getattr(options, name)) for name in ("tiers", "gestures", "gesture_tiers")}
-    return several | {name: getattr(options, name) for name in ("language", "speakers", "transcribe")}
+    return several | {name: getattr(options, name) for name in ("language", "speakers", "transcribe", "encoding")}
 
 
 def chosen_ending(options: argparse.Namespace, default: str, *, batch: bool) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from clausula.records.errors import blame
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
-from clausula.records.words import UnitType, Word, speaker_streams
+from clausula.records.words import UnitType, Word
 from clausula.text.marks import marked_endings
 
 SPLITS = ("train", "dev", "test")
@@ -31,12 +31,8 @@ def split_names(folder: Path, split: str) -> list[str]:
 
 def closed_by_marks(words: Sequence[Word]) -> list[Word]:
     """The words with `closes` taken from their punctuation."""
-    closed = list(words)
-    for stream in speaker_streams(words).values():
-        for position, ending in zip(stream, marked_endings([words[position] for position in stream]), strict=True):
-            if ending:
-                closed[position] = words[position]._replace(closes=ending)
-    return closed
+    endings = zip(words, marked_endings(words), strict=True)
+    return [word._replace(closes=ending) if ending else word for word, ending in endings]
 
 
 def as_reference(recording: Recording) -> Recording:

@@ -13,7 +13,7 @@ from clausula.cues.phones import PhoneKind, normalised_durations, phone_kinds
 from clausula.records.audio import FRAME_STEP
 from clausula.records.words import Word
 from clausula.runtime.arrays import Floats
-from clausula.text.marks import is_unspaced
+from clausula.text.scripts import is_unspaced
 
 _SHRIBERG, _CHEN = "Shriberg 2.3.1: ", "Chen 4.2: "
 _OF_PHONES = (

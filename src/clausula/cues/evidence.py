@@ -1,7 +1,6 @@
 """A recording with everything that is measured from it, each thing once and only when asked for."""
 
 from functools import cached_property
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +12,7 @@ from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
 from clausula.records.words import Ending
 from clausula.runtime.arrays import Indices
-from clausula.text.language import is_english
+from clausula.text.language import UNKNOWN, commonest, word_languages
 from clausula.text.marks import marked_endings, plain
 
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 # Recognisers place their last words a little past the end of the sound, and Whisper up to a window past it.
 _OVERRUN_SECONDS, _OVERRUN_SHARE = 2.0, 0.1
 _LONGEST_WORD = 1.5
-_LONGEST_ABBREVIATION = 5
 
 
 class Evidence:
@@ -39,31 +37,22 @@ class Evidence:
         return [plain(word.text) for word in self.recording.words]
 
     @cached_property
-    def is_english(self) -> bool:
-        return is_english(self.forms, self.recording.language)
+    def languages(self) -> list[str]:
+        """Each word's language code."""
+        recording = self.recording
+        if recording.language and recording.is_language_certain:
+            return [recording.language] * len(recording.words)
+        return word_languages(self.forms, (stream.tolist() for stream in self.given.streams), recording.language)
+
+    @cached_property
+    def language(self) -> str:
+        """The code of the language that most words are in."""
+        return commonest(self.languages)[0] if self.languages else UNKNOWN
 
     @cached_property
     def marks(self) -> list[Ending | None]:
         """How each word's own punctuation ends a sentence."""
-        words = self.recording.words
-        endings: list[Ending | None] = [None] * len(words)
-        for stream in map(np.ndarray.tolist, self.given.streams):
-            for position, ending in zip(stream, marked_endings([words[at] for at in stream]), strict=True):
-                endings[position] = ending
-        if not self.is_english:
-            self._unmark_abbreviations(endings)
-        return endings
-
-    def _unmark_abbreviations(self, endings: list[Ending | None]) -> None:
-        """With no list of a language's abbreviations, a short word's stop is one if no capital follows."""
-        words = self.recording.words
-        if not any(word.text[:1].isupper() for word in words):
-            return
-        for stream in self.given.streams:
-            for position, following in pairwise(stream.tolist()):
-                text = words[position].text
-                if len(text) <= _LONGEST_ABBREVIATION and text.endswith(".") and words[following].text[:1].islower():
-                    endings[position] = None
+        return marked_endings(self.recording.words, self.languages)
 
     @cached_property
     def given(self) -> Timeline:

@@ -30,13 +30,16 @@ class Document:
     tiers: tuple[str, ...] = ()
 
     @classmethod
-    def read(cls, path: Path, tiers: tuple[str, ...] = ()) -> "Document":
+    def read(cls, path: Path, tiers: tuple[str, ...] = (), encoding: str | None = None) -> "Document":
         from charset_normalizer import from_bytes
 
         if path.stat().st_size > LARGEST_TRANSCRIPT:
             raise ClausulaError(f"a transcript may be at most {LARGEST_TRANSCRIPT >> 20:,} MB")
         readings = from_bytes(
-            path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+            path.read_bytes(),
+            cp_isolation=[encoding] if encoding else _ENCODINGS,
+            threshold=math.inf,
+            preemptive_behaviour=False,
         )
         # The library ranks by how usual the text looks, and would turn a short line of emoji into Windows-1252.
         decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)

@@ -1,16 +1,16 @@
 """The table of transcript formats, each known by its content."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from clausula.formats import native, plain_text, timed_lines
-from clausula.formats.captions import json3, srt, webvtt
-from clausula.formats.collector import collector_paused
+from clausula.formats.captions import srt, webvtt
 from clausula.formats.document import Document
 from clausula.formats.nist import ctm, rttm, stm
-from clausula.formats.recognisers import assemblyai, aws, deepgram, gentle, google, rev, vosk, whisper, whisper_cpp
+from clausula.formats.reader import Reader
+from clausula.formats.recognisers.table import JSON_READERS
 from clausula.formats.speakers import steady_speakers
 from clausula.formats.tables import table, unit_table
 from clausula.formats.tidying import mend_times
@@ -19,33 +19,11 @@ from clausula.formats.values import first_object, shown
 from clausula.records.errors import ClausulaError, blame
 from clausula.records.recording import Recording
 
-
-@dataclass(frozen=True)
-class Reader:
-    """`by_machine` says that the punctuation is usually a recogniser's guess, `diarised` that the speakers are."""
-
-    name: str
-    recognises: Callable[[Document], bool]
-    read: Callable[[Document], list[Recording]]
-    by_machine: bool = False
-    diarised: bool = False
-
-
 # The first that recognises a document reads it, so the strict come before the lenient.
 READERS = (
     Reader("Clausula JSON", native.recognises, native.read),
     Reader("Clausula JSON lines", native.recognises_lines, native.read_lines),
-    Reader("AWS", aws.recognises, aws.read, by_machine=True, diarised=True),
-    Reader("Deepgram", deepgram.recognises, deepgram.read, by_machine=True, diarised=True),
-    Reader("Google", google.recognises, google.read, by_machine=True, diarised=True),
-    Reader("AssemblyAI", assemblyai.recognises, assemblyai.read, by_machine=True, diarised=True),
-    Reader("Rev", rev.recognises, rev.read, by_machine=True, diarised=True),
-    Reader("Gentle", gentle.recognises, gentle.read),
-    Reader("YouTube json3", json3.recognises, json3.read, by_machine=True),
-    Reader("whisper.cpp", whisper_cpp.recognises, whisper_cpp.read, by_machine=True),
-    Reader("Vosk", vosk.recognises, vosk.read, by_machine=True),
-    Reader("Whisper JSON", whisper.recognises, whisper.read, by_machine=True, diarised=True),
-    Reader("JSON word list", table.recognises_list, table.read_list),
+    *JSON_READERS,
     Reader("TextGrid", textgrid.recognises, textgrid.read),
     Reader("ELAN", elan.recognises, elan.read),
     Reader("WebVTT", webvtt.recognises, webvtt.read, by_machine=True),
@@ -81,12 +59,11 @@ class Transcript:
         return cls(tuple(mended) or (Recording(),), format, by_machine, repairs)
 
 
-def read_transcript(path: Path, tiers: tuple[str, ...] = ()) -> Transcript:
+def read_transcript(path: Path, tiers: tuple[str, ...] = (), encoding: str | None = None) -> Transcript:
     with blame(path):
-        return read_document(Document.read(path, tiers))
+        return read_document(Document.read(path, tiers, encoding))
 
 
-@collector_paused()
 def read_document(document: Document) -> Transcript:
     for reader in READERS:
         if reader.recognises(document):

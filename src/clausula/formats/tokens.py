@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from clausula.formats.tidying import LONGEST_WORD, running_words
 from clausula.records.words import Word
-from clausula.text.marks import PAUSE_MARKS, SENTENCE_MARKS, is_unspaced
+from clausula.text.marks import PAUSE_MARKS, SENTENCE_MARKS
+from clausula.text.scripts import is_unspaced
 
 Span = tuple[int, int]
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from clausula.formats import native, terminal, timed_lines
 from clausula.formats.captions import srt, webvtt
 from clausula.formats.captions.subtitles import CueLimits
-from clausula.formats.collector import collector_paused
 from clausula.formats.files import refuse_overwrite, safe_names, write_text
 from clausula.formats.nist import rttm
 from clausula.formats.tables import unit_table
@@ -48,7 +47,7 @@ class Writer:
 
 
 def _timeline(ending: str, write: Callable[[Output], str]) -> Writer:
-    return Writer(ending, collector_paused()(write), one_timeline=True, needs_times=True)
+    return Writer(ending, write, one_timeline=True, needs_times=True)
 
 
 # Higher layers pass a larger table as `writers`.

@@ -1,7 +1,7 @@
 """Everything that is known about one stretch of speech."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from clausula.records.audio import Audio
@@ -26,6 +26,7 @@ class Recording:
 
     `kind` says what the words' `closes` labels delimit. `genders` maps speakers to what the input says of them.
     `gestures` is None where nobody looked for any. `saved` is the stored result that the words were read from.
+    `language` is a file's label, which the words may overrule, unless `is_language_certain`, as a user's choice is.
     """
 
     words: tuple[Word, ...] = ()
@@ -38,6 +39,11 @@ class Recording:
     hands: tuple[HandMotion, ...] = ()
     original: Original | None = None
     saved: "Segmentation | None" = None
+    is_language_certain: bool = False
+
+    def in_language(self, language: str | None) -> "Recording":
+        """With a language that a user chose; None changes nothing."""
+        return replace(self, language=language, is_language_certain=True) if language else self
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,9 @@ class Word(NamedTuple):
     """One spoken word, spelled as it came. What is unknown is None.
 
     `closes` is set where the source states outright that a unit ends here, as a corpus or a saved result does.
+    `score` says how well the word fits the sound where Clausula aligned it, from 0 to 1. `after_space` marks a space
+    that parts two phrases in a script that has none between words. `ends_paragraph` marks a blank line or a change of
+    turn after the word, which ends a unit and says nothing of the other gaps.
     """
 
     text: str
@@ -31,6 +34,9 @@ class Word(NamedTuple):
     speaker: str | None = None
     closes: Ending | None = None
     phones: tuple[Phone, ...] = ()
+    score: float | None = None
+    after_space: bool = False
+    ends_paragraph: bool = False
 
 
 def speaker_streams(words: Sequence[Word]) -> dict[str | None, list[int]]:

@@ -7,7 +7,8 @@ from clausula.formats.splitting import part_times
 from clausula.records.timeline import Timeline
 from clausula.records.units import Unit
 from clausula.records.words import Word
-from clausula.text.marks import is_unspaced, spelling
+from clausula.text.marks import spelling
+from clausula.text.scripts import is_unspaced
 
 
 class Part(NamedTuple):

@@ -12,7 +12,7 @@ from clausula.formats.splitting import best_pieces, cut_costs, part_times
 from clausula.records.errors import ClausulaError
 from clausula.records.units import Unit
 from clausula.runtime.arrays import Floats
-from clausula.text.marks import is_unspaced
+from clausula.text.scripts import is_unspaced
 
 PADDING = 0.2
 LONGEST_JOINED_PAUSE = 2.0

@@ -8,7 +8,6 @@ import numpy as np
 from clausula.cues.evidence import Evidence
 from clausula.cues.turn import find_turns
 from clausula.detectors.protocol import Prediction
-from clausula.formats.collector import collector_paused
 from clausula.records.recording import Punctuation
 from clausula.records.timeline import Timeline
 from clausula.records.units import Unit, split_streams
@@ -20,7 +19,6 @@ from clausula.text.marks import TOO_LONG_FOR_A_SENTENCE, continues_word, has_com
 _LONGEST_BACKCHANNEL = 4
 
 
-@collector_paused()
 def decode(evidence: Evidence, prediction: Prediction, threshold: float, policy: Punctuation) -> tuple[Unit, ...]:
     """Where a unit ends at one of the input's marks, that mark gives its type unless marks are ignored."""
     trust_marks = policy != "ignore"
@@ -41,6 +39,7 @@ def decode(evidence: Evidence, prediction: Prediction, threshold: float, policy:
         ends = is_stated | (ends & (is_unmarked | (yields_turn & (not is_labelled))))
         probability = np.where(is_stated, 1.0, probability)
 
+    ends |= [word.ends_paragraph for word in words]
     prose = Prose(evidence, prediction, is_bare, trust_marks=trust_marks)
     times = evidence.given.filled()
     starts, stops, figures = times.start.tolist(), times.end.tolist(), probability.round(4).tolist()

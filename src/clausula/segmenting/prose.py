@@ -10,16 +10,15 @@ from clausula.cues.evidence import Evidence
 from clausula.detectors.protocol import Prediction
 from clausula.records.words import UnitType, Word
 from clausula.runtime.arrays import Flags
-from clausula.text.language import COMMON_ENGLISH
 from clausula.text.marks import (
     CLOSERS,
     PAUSE_MARKS,
     QUESTION_MARKS,
     SENTENCE_MARKS,
     continues_word,
-    is_unspaced,
     spelling,
 )
+from clausula.text.scripts import is_unspaced
 
 _FINAL_MARKS: dict[UnitType | None, str] = {"question": "?", "incomplete": "...", "floor": "..."}
 _WIDE_MARKS = {".": "。", "?": "？", "...": "……"}
@@ -62,7 +61,7 @@ class Prose:
         return tuple(shown)
 
     def _inner_case(self, stem: str, position: int, previous: int) -> str:
-        is_first_person = self._evidence.is_english and _FIRST_PERSON.fullmatch(stem.lower())
+        is_first_person = (self._evidence.language == "en") and _FIRST_PERSON.fullmatch(stem.lower())
         if (
             self._evidence.marks[previous]
             and not stem.islower()
@@ -99,8 +98,7 @@ class Prose:
 
     @cached_property
     def _uncapitalised(self) -> set[str]:
-        seen = {stem for text in self._texts if (stem := spelling(text).stem).islower()}
-        return seen | COMMON_ENGLISH if self._evidence.is_english else seen
+        return {stem for text in self._texts if (stem := spelling(text).stem).islower()}
 
 
 def _capitalised(stem: str) -> str:

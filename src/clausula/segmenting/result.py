@@ -13,8 +13,7 @@ from clausula.records.units import Unit
 from clausula.records.words import UnitKind
 from clausula.segmenting.outputs import ALL_WRITERS
 from clausula.segmenting.sources import FilePath
-
-_POLICY_PHRASES = {"keep": "punctuation kept", "weigh": "punctuation weighed", "ignore": "punctuation ignored"}
+from clausula.segmenting.summary import summary
 
 
 class Layout(TypedDict, total=False):
@@ -89,24 +88,7 @@ class Result:
 
     def summary(self) -> str:
         """One line on what was found, and from what."""
-        words = sum(len(unit.words) for unit in self.units)
-        noun = self.kind if len(self.units) != 1 else self.kind.removesuffix("s")
-        parts = [f"{len(self.units):,} {noun}" + (f" in {words:,} word{'s' * (words != 1)}" if words else "")]
-        if self.segmentations[0].is_unchanged:
-            parts.append("as they were saved (ignore the punctuation to find them afresh)")
-        else:
-            parts += self._how_found(has_words=words > 0)
-        parts += [f"repaired {count:,} word{'s' * (count != 1)} that {what}" for what, count in self.repairs.items()]
-        return "; ".join(parts)
-
-    def _how_found(self, *, has_words: bool) -> list[str]:
-        parts = [f"from {', '.join(self.evidence)}"] if self.evidence else []
-        if has_words and self.punctuation:
-            is_limiting = self.punctuation == "keep" and self.kind == "acts" and "marks" in self.evidence
-            parts.append(_POLICY_PHRASES[self.punctuation] + " (weigh it to find shorter acts too)" * is_limiting)
-        if has_words and self.segmentations[0].model == "default" and "words" not in self.evidence:
-            parts.append("not English, so the words themselves were not read")
-        return parts
+        return summary(self.segmentations, self.repairs)
 
     def __repr__(self) -> str:
         return f"<Result: {self.summary()}>"

@@ -44,6 +44,7 @@ class Reading:
     gestures: tuple[Path, ...] = ()
     gesture_tiers: tuple[str, ...] = ()
     transcribe: str | None = None
+    encoding: str | None = None
 
 
 def load(
@@ -67,7 +68,7 @@ def load(
         source, audio = None, source
     sound = None if audio is None else open_audio(audio, sample_rate)
     if reading.transcribe is None:
-        transcript = _transcript(source, text, reading.tiers)
+        transcript = _transcript(source, text, reading)
     elif sound is None or source is not None or text is not None:
         raise ClausulaError("transcribing takes audio alone, with no transcript")
     else:
@@ -84,9 +85,7 @@ def load(
 
 def _completed(transcript: Transcript, reading: Reading, name: str | None) -> Transcript:
     """With the language, speakers and gestures that are given apart from it."""
-    recordings = [
-        replace(each, language=language_code(reading.language) or each.language) for each in transcript.recordings
-    ]
+    recordings = [each.in_language(language_code(reading.language)) for each in transcript.recordings]
     if reading.speakers is not None:
         if not any(recording.words for recording in recordings) and recordings[0].audio is not None:
             raise ClausulaError(f"{reading.speakers}: speakers are assigned to words, and there is no transcript")
@@ -141,13 +140,13 @@ def _is_sound(source: object) -> bool:
     return isinstance(samples, np.ndarray) and samples.dtype.kind in "fiu"
 
 
-def _transcript(source: Source | None, text: str | None, tiers: tuple[str, ...]) -> Transcript:
+def _transcript(source: Source | None, text: str | None, reading: Reading) -> Transcript:
     if text is not None:
         return Transcript.mended(plain_text.read(Document("\n".join(text.splitlines()))), "plain text")
     if source is None:
         return Transcript((Recording(),), "audio")
     if isinstance(source, str | os.PathLike):
-        return read_transcript(Path(source), tiers)
+        return read_transcript(Path(source), reading.tiers, reading.encoding)
     if hasattr(source, "columns") and hasattr(source, "to_dict"):
         # A data frame iterates over its column names.
         return read_document(Document.of_json(source.to_dict("records")))

@@ -51,7 +51,7 @@ def segment_recording(recording: Recording, settings: Settings, *, by_machine: b
     """`by_machine` says that the recording's punctuation is a recogniser's."""
     detector = settings.detector
     policy = settings.punctuation or ("weigh" if by_machine else "keep")
-    recording = with_word_times(replace(recording, language=settings.language or recording.language))
+    recording = with_word_times(recording.in_language(settings.language))
     saved, is_empty = recording.saved, not recording.words and recording.audio is None
     if saved is not None and (is_empty or (policy == "keep" and settings.units in (None, saved.kind))):
         return replace(saved, recording=recording, is_unchanged=True)
@@ -64,7 +64,7 @@ def segment_recording(recording: Recording, settings: Settings, *, by_machine: b
         # The end of an act need not end a sentence.
         recording = replace(recording, words=tuple(word._replace(closes=None) for word in recording.words))
     evidence = _with_channels_as_speakers(Evidence(recording))
-    if not (evidence.is_english or evidence.given.is_timed):
+    if recording.words and not ((evidence.language == "en") or evidence.given.is_timed):
         policy = _policy_without_cues(evidence, policy)
     prediction = detector.predict(evidence, kind, weigh_marks=policy == "weigh")
     if policy == "weigh" and any(evidence.marks) and "marks" not in prediction.evidence:

@@ -12,7 +12,7 @@ def with_word_times(recording: Recording) -> Recording:
     timed = sum(word.start is not None for word in recording.words)
     if recording.audio is None or 2 * timed >= len(recording.words):
         return recording
-    if not Evidence(recording).is_english:
+    if Evidence(recording).language != "en":
         return recording if timed else replace(recording, audio=None)
     try:
         return aligned(recording)
@@ -28,7 +28,7 @@ def aligned(recording: Recording) -> Recording:
         raise ClausulaError("aligning needs a transcript and its audio")
     if not recording.words or any(word.phones for word in recording.words):
         return recording
-    if not Evidence(recording).is_english:
+    if Evidence(recording).language != "en":
         raise ClausulaError("only English can be aligned; if these words are English, set the language to en")
     from clausula.speech.align.alignment import align
 

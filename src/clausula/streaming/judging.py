@@ -72,7 +72,7 @@ class Judge:
         Models take a speaker's last word to end a unit, so until it does, a `stand_in` must follow it.
         """
         settings = self._settings
-        recording = Recording((*words, stand_in) if stand_in else tuple(words), language=settings.language)
+        recording = Recording((*words, stand_in) if stand_in else tuple(words)).in_language(settings.language)
         evidence = _LiveEvidence(recording, focus, speech, heard_until)
         found = settings.detector.predict(evidence, self._kind, weigh_marks=settings.punctuation == "weigh")
         return [
@@ -80,7 +80,7 @@ class Judge:
                 words[position],
                 float(found.boundary[position]),
                 settings.threshold or found.threshold,
-                evidence.is_english,
+                (evidence.language == "en"),
                 *(None if rows is None else rows[position].copy() for rows in (found.types, found.comma, found.case)),
             )
             for position in focus[-count:]
@@ -103,7 +103,7 @@ class Judge:
             comma=_stacked([verdict.comma for verdict in padded]),
             case=_stacked([verdict.case for verdict in padded]),
         )
-        evidence = Evidence(Recording(words, language="en" if last.is_english else "other"))
+        evidence = Evidence(Recording(words).in_language("en" if last.is_english else "und"))
         figures = (round(verdict.boundary, 4) for verdict in verdicts)
         units = []
         for unit in decode(evidence, prediction, 1.0, self._settings.punctuation or "keep"):

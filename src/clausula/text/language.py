@@ -1,62 +1,145 @@
-"""Whether the tagger, which knows English only, may read the words."""
+"""Which language each word is in. Languages are ISO 639 codes in lower case, such as "en"."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cache
-from pathlib import Path
+
+import numpy as np
+import pycld2
 
 from clausula.records.errors import ClausulaError
+from clausula.text.scripts import is_unspaced
 
-ENGLISH_WORDS = Path(__file__).parent.parent / "models" / "english.txt"
-COMMON_ENGLISH = frozenset(
-    """a about all and are at be but can did do don't for from get go going got had has have he her here him his how i
-    i'm if in is it it's just know like my no not now of oh ok okay on one or our out really right said she so that
-    that's the their them then there they think this to uh um up very was we well were what when where which who will
-    with would yeah yes you your""".split()  # noqa: SIM905
-)
-# Common words of French, Spanish, Portuguese, Italian, German, Dutch and their neighbours that English lacks.
-_COMMON_FOREIGN = frozenset(
-    """aber als anche auch auf avec bien bir bu c'est che ci como con dans das dat de del della der des det dir dit du
-    een ein eine el ella en es est esta está et het ich ik il ist ja jag je jest la las le les los mais más mir mit moi
-    muy na não nein nicht nie niet nous och oder ole oui para pas pero por pour qué que qui se si się sie sind som sont
-    sur também také très tu uma un una und une van voor vous wie wir y yo zijn zu ça è é à""".split()  # noqa: SIM905
-)
-_UNSTATED = ("auto", "und", "unknown", "multi")
-_OTHER_SCRIPT = re.compile(r"[\u0370-\u1cff\u3040-\ud7af]")
-_SAMPLE = 2000
-_ENOUGH_WORDS, _FEW_WORDS = 30, 3
+ENGLISH = "en"
+UNKNOWN = "und"
+"""A language that cannot be named, as most small ones cannot."""
+
+_UNSTATED = ("auto", "unknown", "multi")
+_SAME_AS = {
+    "iw": "he",
+    "jw": "jv",
+    "nb": "no",
+    "nn": "no",
+    "cmn": "zh",
+    "un": UNKNOWN,
+    "xx": UNKNOWN,
+    "ara": "ar",
+    "deu": "de",
+    "eng": "en",
+    "fra": "fr",
+    "hin": "hi",
+    "ita": "it",
+    "jpn": "ja",
+    "kor": "ko",
+    "nld": "nl",
+    "pol": "pl",
+    "por": "pt",
+    "rus": "ru",
+    "spa": "es",
+    "tha": "th",
+    "tur": "tr",
+    "zho": "zh",
+}
+_NOT_TEXT = re.compile(r"[^\w '\u0300-\u1cff]+|[\d_]+")
+_PLAIN_EVIDENCE = 8
+"""So many words overrule a file's label."""
+_SHORTEST_STRETCH = 12
+"""Fewer words than this in another language are a name or a quotation."""
+_ENOUGH_TO_TELL = 30
 
 
 def language_code(given: str | None) -> str | None:
-    """A user's choice as a bare code such as "en", or None for a guess."""
+    """A user's choice, such as "en-GB" or "French", as a bare code; None asks for a guess."""
     if given is None or given.lower() in _UNSTATED:
         return None
-    if match := re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*|(en)glish", given.strip().lower()):
-        return match[1] or match[2]
+    if code := _code(given):
+        return code
     raise ClausulaError(f"{given!r} is not a language code such as en or fr")
 
 
-def is_english(forms: Sequence[str], stated: str | None) -> bool:
-    """A stated language decides. Otherwise words count as English unless they show that they are not."""
-    if stated and stated.lower() not in _UNSTATED:
-        return re.split("[-_]", stated.strip().lower())[0] in ("en", "eng", "english")
-    sample = forms[:: len(forms) // _SAMPLE + 1]
-    english = sum(form in COMMON_ENGLISH for form in sample)
-    foreign = [form for form in sample if form in _COMMON_FOREIGN]
-    if len(set(foreign)) >= _FEW_WORDS and len(foreign) > english:
-        return False
-    text = "".join(sample)
-    if len(_OTHER_SCRIPT.findall(text)) > max(8, len(text) / 2):
-        return False
-    if english > 0.3 * len(sample):
-        return True
-    # Dictation has few small words, and a few odd names are no other language.
-    longer = [form for form in sample if len(form) > 2 and form.isalpha()]
-    if len(set(longer)) < (_FEW_WORDS if foreign else _ENOUGH_WORDS):
-        return True
-    return sum(form in _english_words() for form in longer) > 0.5 * len(longer)
+def language_name(code: str) -> str:
+    return "an unknown language" if code == UNKNOWN else _names().get(code, code)
+
+
+def word_languages(forms: Sequence[str], streams: Iterable[Sequence[int]], label: str | None = None) -> list[str]:
+    """The language of each word, found stretch by stretch in each speaker's words.
+
+    `forms` are words without case or marks, and `streams` each speaker's positions among them. `label` is what the file
+    says, which holds unless the words plainly show otherwise.
+    """
+    letters = {form: _NOT_TEXT.sub(" ", form) for form in set(forms)}
+    spaced = {form: text if is_unspaced(text[-1:]) else f"{text} " for form, text in letters.items()}
+    texts = [spaced[form] for form in forms]
+    usual = _main_language(texts, _code(label or ""))
+    languages = [usual] * len(forms)
+    for stream in streams:
+        for position, language in zip(stream, _stretches([texts[at] for at in stream], usual), strict=True):
+            languages[position] = language
+    return languages
+
+
+def commonest(languages: Sequence[str], share: float = 0.1) -> tuple[str, ...]:
+    """The commonest language, then any others that have this share of the words."""
+    ranked = Counter(languages).most_common()
+    return tuple(code for rank, (code, count) in enumerate(ranked) if not rank or count >= share * len(languages))
+
+
+def _main_language(texts: list[str], label: str | None) -> str:
+    text = "".join(texts)
+    if label and label not in _names():
+        # The library would take a language that it does not know for some other.
+        return label
+    sure = _detected(text)
+    if label:
+        return sure if sure != UNKNOWN and len(texts) >= _PLAIN_EVIDENCE else label
+    if len(texts) < _PLAIN_EVIDENCE and text.isascii():
+        # One name, such as Rio de Janeiro, can outweigh the rest of a short text.
+        middle = (len(texts) + 1) // 2
+        if ENGLISH in (_detected("".join(half)) for half in (texts[:middle], texts[middle:])):
+            return ENGLISH
+    if sure != UNKNOWN or len(texts) >= _ENOUGH_TO_TELL:
+        return sure
+    # A word or two, such as "ok", fit many languages.
+    guess = _detected(text, bestEffort=True, **({"hintLanguage": ENGLISH} if len(texts) < 3 else {}))
+    return ENGLISH if guess == UNKNOWN and text.isascii() else guess
+
+
+def _stretches(texts: list[str], usual: str) -> list[str]:
+    """A stretch that is short or unclear goes on in the language before it."""
+    if len(texts) < _SHORTEST_STRETCH or usual not in _names():
+        return [usual] * len(texts)
+    starts = np.cumsum([0, *(len(text.encode()) for text in texts)])
+    spans = pycld2.detect("".join(texts), isPlainText=True, returnVectors=True)[3]
+    languages: list[str] = []
+    current = usual
+    for offset, length, _, code in spans:
+        stop = min(int(np.searchsorted(starts, offset + length)), len(texts))
+        found = _code(code)
+        if found not in (current, UNKNOWN, None) and stop - len(languages) >= _SHORTEST_STRETCH:
+            # Knowing the usual language keeps its close relatives out.
+            hint = {"hintLanguageHTTPHeaders": usual}
+            current = found if _detected("".join(texts[len(languages) : stop]), **hint) == found else current
+        elif found == usual:
+            current = usual
+        languages += [current] * (stop - len(languages))
+    return languages + [current] * (len(texts) - len(languages))
+
+
+def _detected(text: str, **options: object) -> str:
+    return _code(pycld2.detect(text, isPlainText=True, **options)[2][0][1]) or UNKNOWN
 
 
 @cache
-def _english_words() -> frozenset[str]:
-    return frozenset(ENGLISH_WORDS.read_text("ascii").split())
+def _code(name: str) -> str | None:
+    name = name.strip().lower()
+    if match := re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", name):
+        return _SAME_AS.get(match[1], match[1])
+    return next((code for code, known in _names().items() if known.lower() == name), None)
+
+
+@cache
+def _names() -> dict[str, str]:
+    """The languages that the library can detect."""
+    known = [(name, code) for name, code in pycld2.LANGUAGES if name in pycld2.DETECTED_LANGUAGES and "-" not in code]
+    return {_SAME_AS.get(code, code): name.replace("_", " ").title() for name, code in reversed(known) if code != "xx"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from clausula.records.words import Ending, Word
+from clausula.records.words import Ending, Word, speaker_streams
 
 TOO_LONG_FOR_A_SENTENCE = 40
 """A run of this many words with no sentence mark was not punctuated with care."""
@@ -35,8 +35,6 @@ _CLITIC = re.compile(r"(?:n['’]t|['’](?:s|re|ve|ll|d|m|t))[.,?!;:]*")
 # French and Italian words that run into the next, unlike the English "so 'cause".
 _ELIDED = re.compile(r"[cdjlmnst]|\w*qu|un|[dn]ell|dall|sull", re.IGNORECASE)
 _LONGEST_JOIN = 0.05
-# Thai, Lao, Tibetan, Burmese, Khmer, Chinese and Japanese, with their marks.
-_UNSPACED = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f]")
 _SENTENCE_OPENERS = frozenset(
     {"a", "all", "also", "and", "are", "as", "but", "can", "did", "do", "for", "he", "how", "however", "i", "if", "in"}
     | {"is", "it", "let", "my", "no", "now", "oh", "ok", "okay", "on", "our", "she", "so", "thank", "that", "the"}
@@ -70,7 +68,7 @@ def spelling(text: str) -> Spelling:
 @lru_cache(maxsize=1 << 16)
 def plain(text: str) -> str:
     """The word in lower case with no marks around it, so that it tells nothing of how it was punctuated."""
-    return spelling(text).stem.lower().replace("’", "'").replace("‘", "'").rstrip(".")
+    return spelling(text).stem.replace("İ", "i").lower().replace("’", "'").replace("‘", "'").rstrip(".")
 
 
 def marked_ending(text: str, following: str | None) -> Ending | None:
@@ -89,10 +87,19 @@ def marked_ending(text: str, following: str | None) -> Ending | None:
     return "statement" if opening[:1].isupper() and first_word in _SENTENCE_OPENERS else None
 
 
-def marked_endings(words: Sequence[Word]) -> list[Ending | None]:
-    """`marked_ending` for each of one speaker's words."""
-    texts = [word.text for word in words]
-    return [marked_ending(text, following) for text, following in zip(texts, [*texts[1:], None], strict=False)]
+def marked_endings(words: Sequence[Word], languages: Sequence[str] | None = None) -> list[Ending | None]:
+    """`marked_ending` for each word, given each word's language."""
+    endings: list[Ending | None] = [None] * len(words)
+    has_capitals = any(word.text[:1].isupper() for word in words)
+    for stream in speaker_streams(words).values():
+        for position, following in zip(stream, [*(words[at].text for at in stream[1:]), None], strict=True):
+            text = words[position].text
+            is_foreign = languages is not None and languages[position] != "en"
+            if not (
+                is_foreign and has_capitals and len(text) <= 5 and text[-1:] == "." and (following or "")[:1].islower()
+            ):
+                endings[position] = marked_ending(text, following)
+    return endings
 
 
 def has_comma(text: str) -> bool:
@@ -114,11 +121,6 @@ def continues_word(previous: Word, word: Word) -> bool:
         return _ELIDED.fullmatch(before) is not None
     is_rest_of_number = (before[-1].isdigit() or (before.isupper() and text[0] == "-")) and _REST_OF_NUMBER.match(text)
     return bool(is_rest_of_number or _REST_OF_WORD.match(text))
-
-
-def is_unspaced(character: str) -> bool:
-    """Whether a character belongs to a script that is written without spaces."""
-    return character >= "\u0e00" and _UNSPACED.match(character) is not None
 
 
 def _is_abbreviation(stem: str) -> bool:

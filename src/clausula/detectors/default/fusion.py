@@ -57,7 +57,7 @@ class Fusion:
         boundary, threshold = ends[kind], self.calibrations[situation(evidence, kind)].threshold
         types = unit_types(heads, kind, self.act_types)
         present = {
-            "words": evidence.is_english,
+            "words": (evidence.language == "en"),
             "times": evidence.given.is_timed,
             "speakers": len(evidence.given.streams) > 1,
             "audio": evidence.sound is not None and evidence.given.is_timed,
@@ -80,8 +80,8 @@ class Fusion:
             threshold=threshold,
             evidence=tuple(name for name, is_used in present.items() if is_used),
             types=_normalised(types),
-            comma=heads["comma"][:, 1] if evidence.is_english else None,
-            case=heads["case"] if evidence.is_english else None,
+            comma=heads["comma"][:, 1] if (evidence.language == "en") else None,
+            case=heads["case"] if (evidence.language == "en") else None,
         )
 
     def _corrected(self, cues: dict[str, Floats], ends: Floats, share: float) -> Floats:
@@ -108,7 +108,7 @@ class Fusion:
 
 def situation(evidence: Evidence, kind: UnitKind) -> str:
     """Which of the tagger's calibrations applies."""
-    return f"{kind}, {'unread' if not evidence.is_english else 'timed' if evidence.given.is_timed else 'untimed'}"
+    return f"{kind}, {'unread' if evidence.language != 'en' else 'timed' if evidence.given.is_timed else 'untimed'}"
 
 
 def unit_types(heads: dict[str, Floats], kind: UnitKind, act_types: tuple[float, ...]) -> Floats:

@@ -40,11 +40,13 @@ def tagger_cues(evidence: Evidence, heads: dict[str, Floats]) -> dict[str, Float
         "pause_before": timeline.preceding(pause),
         "pause_after_next": timeline.following(pause),
         "duration": timeline.end - timeline.start,
-        "reads_words": np.full(len(odds), float(evidence.is_english)),
+        "reads_words": np.full(len(odds), float(evidence.language == "en")),
         "knows_speakers": np.full(len(odds), float(len(timeline.streams) > 1)),
     }
     for name, members in _WORD_CLASSES.items():
-        is_member = np.array([evidence.is_english and form in members for form in evidence.forms], dtype=np.float64)
+        is_member = np.array(
+            [(evidence.language == "en") and form in members for form in evidence.forms], dtype=np.float64
+        )
         cues |= {f"is_{name}": is_member, f"next_is_{name}": timeline.following(is_member)}
     return cues
 
@@ -70,7 +72,7 @@ def open_to_correction(cues: dict[str, Floats]) -> Flags:
 
 def interview_share(evidence: Evidence, cues: dict[str, Floats], ends: Floats) -> float:
     """How far a recording is an interview, from 0 to 1: one or two speakers, and many of its sentences questions."""
-    if not evidence.is_english or len(evidence.given.streams) > 2:
+    if evidence.language != "en" or len(evidence.given.streams) > 2:
         return 0.0
     questions = (ends * sigmoid(cues["question_odds"])).sum() / (ends.sum() + _SENTENCES_IN_DOUBT)
     return float(np.interp(questions, _QUESTION_RATES, (0, 1)))

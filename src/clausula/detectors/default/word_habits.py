@@ -15,8 +15,8 @@ _USES_IN_DOUBT = 2
 
 def tagged(evidence: Evidence) -> dict[str, Floats]:
     """The tagger's heads. In another language they go by timing, which then shows what words end and open units."""
-    heads = shipped_tagger().tag(evidence.forms, evidence.timeline, read_words=evidence.is_english)
-    if evidence.is_english:
+    heads = shipped_tagger().tag(evidence.forms, evidence.timeline, read_words=(evidence.language == "en"))
+    if evidence.language == "en":
         return heads
     numbers: dict[str, int] = {}
     words = np.array([numbers.setdefault(form, len(numbers)) for form in evidence.forms])

@@ -96,7 +96,7 @@ class Gaps:
             table |= timing_context.compute(table, is_last)
         columns = {name: column for name, column in table.items() if name in wanted and _is_known(column)}
         has = {
-            "words": np.full(len(order), evidence.is_english or not english_only),
+            "words": np.full(len(order), (evidence.language == "en") or not english_only),
             "times": ~np.isnan(table["pause"]),
             "speakers": np.full(len(order), len(evidence.given.streams) > 1),
         }
@@ -180,7 +180,7 @@ class Lesson:
         if not features:
             raise ClausulaError(f"the training data has no {' or '.join(training.families or ())} features that vary")
         sizes = [len(part) for part in parts]
-        english = sum(size for size, example in zip(sizes, examples, strict=True) if example.is_english)
+        english = sum(size for size, example in zip(sizes, examples, strict=True) if (example.language == "en"))
         return cls(gaps, is_boundary, features, np.repeat(np.arange(len(parts)), sizes), 2 * english > len(gaps))
 
     def only(self, rows: Flags) -> "Lesson":

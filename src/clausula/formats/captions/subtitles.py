@@ -12,7 +12,7 @@ from clausula.formats.terminal import one_line
 from clausula.records.errors import ClausulaError
 from clausula.records.units import Unit
 from clausula.records.words import Word
-from clausula.text.marks import is_unspaced
+from clausula.text.scripts import is_unspaced
 
 # Costs are on the scale of `cut_costs`.
 _ONE_MORE_CUE = 2.0

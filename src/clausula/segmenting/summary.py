@@ -1,0 +1,36 @@
+"""One line on what was found, and from what."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from clausula.records.recording import Segmentation
+
+_POLICY_PHRASES = {"keep": "punctuation kept", "weigh": "punctuation weighed", "ignore": "punctuation ignored"}
+
+
+def summary(segmentations: Sequence[Segmentation], repairs: Counter[str]) -> str:
+    first, units = segmentations[0], [unit for segmentation in segmentations for unit in segmentation.units]
+    words = sum(len(unit.words) for unit in units)
+    parts = [_counted(len(units), first.kind.removesuffix("s")) + (f" in {_counted(words, 'word')}" if words else "")]
+    if first.is_unchanged:
+        parts.append("as they were saved (ignore the punctuation to find them afresh)")
+    else:
+        parts += _how_found(segmentations, has_words=words > 0)
+    parts += [f"repaired {_counted(count, 'word')} that {what}" for what, count in repairs.items()]
+    return "; ".join(parts)
+
+
+def _how_found(segmentations: Sequence[Segmentation], *, has_words: bool) -> list[str]:
+    first = segmentations[0]
+    evidence = dict.fromkeys(name for segmentation in segmentations for name in segmentation.evidence)
+    parts = [f"from {', '.join(evidence)}"] if evidence else []
+    if has_words and first.punctuation:
+        is_limiting = first.punctuation == "keep" and first.kind == "acts" and "marks" in evidence
+        parts.append(_POLICY_PHRASES[first.punctuation] + " (weigh it to find shorter acts too)" * is_limiting)
+    if has_words and first.model == "default" and "words" not in evidence:
+        parts.append("not English, so the words themselves were not read")
+    return parts
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
