@@ -27,7 +27,10 @@ def trainable(method: str) -> type[Trainable]:
     return found
 
 
-def load_model(model: str | PathLike[str]) -> Detector:
+def load_model(model: str | PathLike[str] | Detector) -> Detector:
+    """The shipped model of this name, the model in this file, or the given one if it is loaded already."""
+    if not isinstance(model, str | PathLike):
+        return model
     if isinstance(model, str) and model in NAMES:
         return _shipped(model)
     if not Path(model).exists():
