@@ -1,5 +1,6 @@
 """Giving words their speakers from a diariser's turns, and steadying labels that flicker."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -44,6 +45,26 @@ def assign_speakers(
         if len(diarised) == len(recordings) == 1:
             return (_with_turns(recordings[0], next(iter(diarised.values())), repairs),)
         return tuple(_with_turns(each, _rows_for(each, name, diarised), repairs) for each in recordings)
+
+
+def unify_speakers(recording: Recording) -> Recording:
+    """Names that differ only in case, spacing or Unicode form become one speaker, spelled as most words have it."""
+    counts = Counter(word.speaker for word in recording.words)
+    usual: dict[str, str] = {}
+    names: dict[str | None, str | None] = {
+        name: usual.setdefault(speaker_key(name), name) for name, _ in counts.most_common() if name is not None
+    }
+    # A saved result's units stand as they are.
+    if len(usual) == len(names) or recording.saved is not None:
+        return recording
+    words = tuple(word._replace(speaker=names.get(word.speaker)) for word in recording.words)
+    genders = {names.get(name, name): gender for name, gender in recording.genders.items()}
+    return replace(recording, words=words, genders=genders)
+
+
+def speaker_key(name: str) -> str:
+    """What the spellings of one speaker's name have in common."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def steady_speakers(words: Sequence[Word], repairs: Counter[str] | None = None) -> tuple[Word, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from clausula.records.words import Word, spread_over
 from clausula.text.marks import CLOSERS, PAUSE_MARKS, SENTENCE_MARKS
+from clausula.text.scripts import is_unspaced
 
 _EVENTS = (
     "applau(?:se|ding)|beep(?:s|ing)?|blank.audio|breath(?:es|ing)?|cheer(?:s|ing)|chuckl(?:es|ing)|clapping"
@@ -28,6 +29,8 @@ _ENCLOSED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
 _UNSPACED_BREAK = re.compile(
     r"(?:[。！？．，、；：។။](?<![0-9０-９][．，：])|[,.!?](?<=[\u3040-\u9fff].))[。！？.!?…」』）”’]*+"
 )
+# Runs between spaces that are longer than this on average are phrases. Thai and its neighbours spell with letters.
+_WORD_IN_IDEOGRAPHS, _WORD_IN_LETTERS = 2.6, 6.0
 
 
 def tidy(items: Iterable[Word]) -> tuple[Word, ...]:
@@ -42,15 +45,47 @@ def tidy(items: Iterable[Word]) -> tuple[Word, ...]:
         if text[:1] in _TAG_OPENERS:
             text, resume = _after_tag(listed, index)
         if not text:
+            if item.ends_paragraph and words:
+                words[-1] = words[-1]._replace(ends_paragraph=True)
             continue
         if text[0] not in _MARKS or text.strip(_MARKS + CLOSERS):
+            if text != item.text:
+                item = item._replace(text=text)
+                if words and listed[index].text[0].isspace() and meet_unspaced(words[-1].text, text):
+                    item = item._replace(after_space=True)
             latest[item.speaker] = len(words)
-            words.append(item if text == item.text else item._replace(text=text))
+            words.append(item)
         elif (position := latest.get(item.speaker)) is not None and len(words[position].text) < LONGEST_WORD:
             word = words[position]
             end = item.end if word.end is None else word.end
-            words[position] = word._replace(text=word.text + text, end=end, closes=item.closes or word.closes)
+            closes, ends_paragraph = item.closes or word.closes, item.ends_paragraph or word.ends_paragraph
+            words[position] = word._replace(
+                text=word.text + text, end=end, closes=closes, ends_paragraph=ends_paragraph
+            )
+    if _spaces_every_word(words):
+        return tuple(word._replace(after_space=False) for word in words)
     return tuple(words)
+
+
+def meet_unspaced(before: str, after: str) -> bool:
+    """Whether either of two neighbouring words has an unspaced script on the side where they meet."""
+    return is_unspaced(before[-1]) or is_unspaced(after[0])
+
+
+def _spaces_every_word(words: list[Word]) -> bool:
+    """Whether text in an unspaced script has a space after each word or character, as Kaldi and Vosk print it."""
+    if not any(word.after_space for word in words):
+        return False
+    runs, length, inner_spaces, previous = 0, 0.0, 0, " "
+    for word in words:
+        if is_unspaced(word.text[0]):
+            inner_spaces += word.after_space and is_unspaced(previous[-1])
+            # A whole word with no space before it opens a line, unless the words are a recogniser's tokens.
+            runs += word.after_space or not is_unspaced(previous[-1]) or (word.start is not None and word.end is None)
+            usual = _WORD_IN_IDEOGRAPHS if word.text[0] >= "\u3000" else _WORD_IN_LETTERS
+            length += len(word.text.rstrip(_MARKS)) / usual
+        previous = word.text
+    return inner_spaces > 1 and length <= runs
 
 
 def _after_tag(items: list[Word], index: int) -> tuple[str, int]:
@@ -78,7 +113,17 @@ def without_tags(text: str) -> str:
 def running_words(text: str, start: float | None, end: float | None, speaker: str | None = None) -> list[Word]:
     """The items of running text that is timed as a whole, if at all. Chinese and Japanese are cut at their marks."""
     text = without_tags(text)
-    return spread_over(text if text.isascii() else _UNSPACED_BREAK.sub(r"\g<0> ", text), start, end, speaker)
+    if text.isascii():
+        return spread_over(text, start, end, speaker)
+    words = spread_over(_UNSPACED_BREAK.sub(r"\g<0> ", text), start, end, speaker)
+    cursor = 0
+    for index, word in enumerate(words):
+        place = text.index(word.text, cursor)
+        # A line break in such a script only wraps the text.
+        if index and text[cursor:place].strip("\n") and meet_unspaced(words[index - 1].text, word.text):
+            words[index] = word._replace(after_space=True)
+        cursor = place + len(word.text)
+    return words
 
 
 def mend_times(words: Iterable[Word], repairs: Counter[str]) -> tuple[Word, ...]:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 
-from clausula.formats.tidying import LONGEST_WORD, running_words
+from clausula.formats.tidying import LONGEST_WORD, meet_unspaced, running_words
 from clausula.records.words import Word
 from clausula.text.marks import PAUSE_MARKS, SENTENCE_MARKS
 from clausula.text.scripts import is_unspaced
@@ -19,24 +20,43 @@ _NEAR, _FAR = 60, 1000
 
 def joined(tokens: Iterable[Word]) -> list[Word]:
     """Words from tokens that carry their own spaces. A token may be part of a word, or several words."""
-    items: list[Word] = []
-    for token in tokens:
-        if not token.text:
-            continue
-        if not items or _begins_word(items[-1], token):
-            items.append(token)
-        else:
-            # A mark is often given the time of the pause after it.
-            last = items[-1]
-            end = token.end if _ALPHANUMERIC.search(token.text) else last.end
-            items[-1] = Word(last.text + token.text, last.start, end, last.speaker)
     words: list[Word] = []
-    for item in items:
-        if (text := item.text.strip()).isalnum():
-            words.append(Word(text, item.start, item.end, item.speaker))
-        else:
-            words += running_words(text, item.start, item.end, item.speaker)
+    after_space = False
+    for item in _merged(tokens):
+        text = item.text.strip()
+        own = [Word(text, *item[1:])] if text.isalnum() else running_words(text, item.start, item.end, item.speaker)
+        if own and words and (after_space or item.text[0] == " ") and meet_unspaced(words[-1].text, own[0].text):
+            own[0] = own[0]._replace(after_space=True)
+        words += own
+        if item.ends_paragraph and words:
+            words[-1] = words[-1]._replace(ends_paragraph=True)
+        after_space = item.text[-1] == " "
     return words
+
+
+def with_pieces_joined(cues: Sequence[Word]) -> Sequence[Word]:
+    """Timed texts, where one that goes on with a word (" rep", "otting") has joined the one before.
+
+    That shows only where a space opens each text that begins a word, as whisper.cpp writes them, so pass them
+    unstripped. Other texts are returned as they are.
+    """
+    spaced = sum(cue.text[:1] == " " for cue in cues)
+    return _merged(cues) if spaced > 1 and 3 * spaced >= len(cues) else cues
+
+
+def whole_words(text: str, items: Sequence[Word]) -> Sequence[Word]:
+    """A recogniser's timed items as words, where they are sub-word tokens or characters of its `text`."""
+    pieces = [item.text.strip() for item in items]
+    runs = text.split()
+    if runs == pieces and text.isascii():
+        return items
+    if "".join(runs) == "".join(pieces):
+        items = _spaced_like(runs, pieces, items)
+    elif 3 * sum(item.text[:1] == " " for item in items) < max(len(items), 4):
+        return items
+    # Whisper's own words stay as they are: it cuts only before a mark, as in "well" "-known".
+    has_pieces = any(after.text[:1].isalnum() and not _begins_word(before, after) for before, after in pairwise(items))
+    return _merged(items) if has_pieces else items
 
 
 def with_marks_of(text: str, words: Sequence[Word]) -> Sequence[Word]:
@@ -59,15 +79,46 @@ def with_marks_at(text: str, words: Sequence[Word], spans: Sequence[Span | None]
             texts[index] = lead + texts[index]
             if previous is not None:
                 texts[previous] += trail
+        if " " in gap and not text.isascii():
+            # `tidy` notes the spaces that part phrases.
+            texts[index] = " " + texts[index]
         previous, cursor = index, span[1]
     if previous is not None:
         texts[previous] += _divided(text[cursor:] + " ", "")[0]
     return [Word(spelled, *word[1:]) for spelled, word in zip(texts, words, strict=True)]
 
 
+def _spaced_like(runs: list[str], pieces: list[str], items: Sequence[Word]) -> list[Word]:
+    """The items, with a space before each that opens one of the text's runs between spaces."""
+    openings = set(accumulate(map(len, runs), initial=0))
+    places = accumulate(map(len, pieces), initial=0)
+    return [
+        Word(f" {piece}" if place and place in openings else piece, *item[1:])
+        for piece, place, item in zip(pieces, places, items, strict=False)
+        if piece
+    ]
+
+
+def _merged(tokens: Iterable[Word]) -> list[Word]:
+    items: list[Word] = []
+    for token in tokens:
+        if not token.text:
+            continue
+        if not items or _begins_word(items[-1], token):
+            items.append(token)
+            continue
+        last = items[-1]
+        # A mark is often given the time of the pause after it.
+        end = token.end if _ALPHANUMERIC.search(token.text) else last.end
+        items[-1] = last._replace(text=last.text + token.text, end=end, ends_paragraph=token.ends_paragraph)
+    return items
+
+
 def _begins_word(previous: Word, token: Word) -> bool:
-    before, after = previous.text[-1], token.text[0]
+    before, after = previous.text[-1:], token.text[0]
     if after.isspace() or before.isspace() or previous.speaker != token.speaker or len(previous.text) > LONGEST_WORD:
+        return True
+    if previous.ends_paragraph or (before in "?!" and after.isupper()):
         return True
     return after.isalnum() and (is_unspaced(before) or is_unspaced(after))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from clausula.formats.document import Document
 from clausula.formats.tidying import running_words, tidy
-from clausula.formats.tokens import joined, with_marks_of
+from clausula.formats.tokens import joined, whole_words, with_marks_of
 from clausula.formats.values import first_object, objects, seconds, speaker_name, text_at, word_from
 from clausula.records.recording import Recording
 from clausula.records.words import Word
@@ -32,7 +32,9 @@ def read(document: Document) -> list[Recording]:
     listed = objects(_first_list(content, _WORD_LISTS), "words")
     text = " ".join(text_at(segment, "text").strip() for segment in segments).strip() or text_at(content, "text")
     if listed and not any(segment.get("words") for segment in segments):
-        words = with_marks_of(text, _with_speakers_of(segments, [word_from(item) for item in listed]))
+        words = with_marks_of(
+            text, _with_speakers_of(segments, list(whole_words(text, [word_from(item) for item in listed])))
+        )
     elif segments:
         words = with_marks_of(text, [word for segment in segments for word in _segment_words(segment)])
     else:
@@ -71,6 +73,7 @@ def _segment_words(segment: dict[str, Any]) -> list[Word]:
     if "t_dtw" in first_object(items):
         # The server of whisper.cpp lists tokens under the name of words.
         return joined(words)
+    words = list(whole_words(text, words)) or words
     if all(word.start is None for word in words):
         start, end = _span(segment)
         words[0] = words[0]._replace(start=start)
