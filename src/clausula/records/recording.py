@@ -51,7 +51,8 @@ class Segmentation:
     """A recording's units in the order in which they begin, and how they were found.
 
     `evidence` names what the model used, among "words", "times", "speakers", "audio", "marks" and "gestures".
-    `is_unchanged` says that the input was a saved result, whose units these are.
+    `is_unchanged` says that the input was a saved result, whose units these are. `languages` are the codes of those
+    that a tenth of the words or more are in, the commonest first.
     """
 
     recording: Recording
@@ -61,3 +62,4 @@ class Segmentation:
     punctuation: Punctuation | None = None
     evidence: tuple[str, ...] = ()
     is_unchanged: bool = False
+    languages: tuple[str, ...] = ()

@@ -13,6 +13,7 @@ from clausula.segmenting.decoder import decode
 from clausula.segmenting.result import Result
 from clausula.segmenting.sources import Loaded
 from clausula.segmenting.timing import with_word_times
+from clausula.text.language import commonest
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,9 @@ def segment_loaded(loaded: Loaded, settings: Settings) -> Result:
     return Result(segmentations, transcript.repairs, loaded.paths)
 
 
-def segment_recording(recording: Recording, settings: Settings, *, by_machine: bool = False) -> Segmentation:
-    """`by_machine` says that the recording's punctuation is a recogniser's."""
+def segment_recording(given: Recording | Evidence, settings: Settings, *, by_machine: bool = False) -> Segmentation:
+    """`by_machine` says that the recording's punctuation is a recogniser's. Evidence is not measured again."""
+    recording = given.recording if isinstance(given, Evidence) else given
     detector = settings.detector
     policy = settings.punctuation or ("weigh" if by_machine else "keep")
     recording = with_word_times(recording.in_language(settings.language))
@@ -63,7 +65,8 @@ def segment_recording(recording: Recording, settings: Settings, *, by_machine: b
     if recording.kind == "acts" and kind == "sentences":
         # The end of an act need not end a sentence.
         recording = replace(recording, words=tuple(word._replace(closes=None) for word in recording.words))
-    evidence = _with_channels_as_speakers(Evidence(recording))
+    evidence = given if isinstance(given, Evidence) and given.recording == recording else Evidence(recording)
+    evidence = _with_channels_as_speakers(evidence)
     if recording.words and not ((evidence.language == "en") or evidence.given.is_timed):
         policy = _policy_without_cues(evidence, policy)
     prediction = detector.predict(evidence, kind, weigh_marks=policy == "weigh")
@@ -73,7 +76,9 @@ def segment_recording(recording: Recording, settings: Settings, *, by_machine: b
     units = decode(evidence, prediction, threshold, policy)
     is_marked = any(evidence.marks) or any(word.closes for word in recording.words)
     used = (*prediction.evidence, "marks") if policy == "keep" and is_marked else prediction.evidence
-    return Segmentation(evidence.recording, units, kind, detector.name, policy, used)
+    return Segmentation(
+        evidence.recording, units, kind, detector.name, policy, used, languages=commonest(evidence.languages)
+    )
 
 
 def _with_channels_as_speakers(evidence: Evidence) -> Evidence:
