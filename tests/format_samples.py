@@ -1,6 +1,8 @@
 """One short conversation, as each format spells it."""
 
 import json
+import zipfile
+from xml.sax.saxutils import escape
 
 SPOKEN = [
     ("Is", 0.5, 0.7, "A"),
@@ -174,3 +176,13 @@ FILES = {
     "timed lines": "0.500000\t1.400000\tA: Is it done?\n2.000000\t3.100000\tB: Yes, café too.\n",
     "plain text": "A: Is it done?\n\nB: Yes,\ncafé too.\n",
 }
+
+
+def write_docx(path, paragraphs, more=""):
+    """A Word document of the paragraphs, followed by any further XML."""
+    breaks = {"\n": "</w:t><w:br/><w:t>", "\t": "</w:t><w:tab/><w:t>"}
+    body = "".join(f"<w:p><w:r><w:t>{escape(text, breaks)}</w:t></w:r></w:p>" for text in paragraphs) + more
+    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("word/document.xml", f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>')
+    return path

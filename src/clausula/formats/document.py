@@ -2,7 +2,6 @@
 
 import codecs
 import json
-import math
 import mimetypes
 import re
 from dataclasses import dataclass
@@ -10,12 +9,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from clausula.formats.decoding import decoded
+from clausula.formats.other_formats import is_binary_document, refuse_other_format
+from clausula.formats.word_document import ZIP_SIGNATURE, text_of
 from clausula.records.errors import ClausulaError
 
 LARGEST_TRANSCRIPT = 1 << 30
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEAD = 1 << 16
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19]")
+# CHAT puts byte 0x15 around its times.
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x14\x16-\x19]")
+_TEXT_OPENINGS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, ZIP_SIGNATURE, b"@UTF8")
 _JSON_OPENING = re.compile(r'\s*+(?:\[\s*+)*(?:\{\s*+(?:["}]|$)|\[\s*+(?:["\]]|-?[\d.]++\s*+,|$))')
 _NOT_SPACE = re.compile(r"\S")
 _LAST_VALUE = re.compile(r"[\w.+-]*+\s*+")
@@ -31,21 +34,14 @@ class Document:
 
     @classmethod
     def read(cls, path: Path, tiers: tuple[str, ...] = (), encoding: str | None = None) -> "Document":
-        from charset_normalizer import from_bytes
-
+        """The text of a file or a Word document. The encoding is detected unless it is given."""
         if path.stat().st_size > LARGEST_TRANSCRIPT:
             raise ClausulaError(f"a transcript may be at most {LARGEST_TRANSCRIPT >> 20:,} MB")
-        readings = from_bytes(
-            path.read_bytes(),
-            cp_isolation=[encoding] if encoding else _ENCODINGS,
-            threshold=math.inf,
-            preemptive_behaviour=False,
-        )
-        # The library ranks by how usual the text looks, and would turn a short line of emoji into Windows-1252.
-        decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-        if decoded is None:
-            raise ClausulaError("not text in UTF-8, UTF-16 or Windows-1252")
-        return cls(str(decoded).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), tiers)
+        content = path.read_bytes()
+        if is_binary_document(content):
+            refuse_other_format(content[:_HEAD].decode("latin-1"))
+        text = text_of(content) if content.startswith(ZIP_SIGNATURE) else decoded(content, encoding)
+        return cls(text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), tiers)
 
     @classmethod
     def of_json(cls, value: object) -> "Document":
@@ -83,11 +79,11 @@ class Document:
 
 
 def holds_text(path: Path) -> bool:
-    """Whether a file is text and so a transcript, not sound."""
+    """Whether a file is text or a document, and so a transcript, not sound."""
     if path.is_fifo() or path.is_char_device():
         raise ClausulaError("is a pipe, which can be read only once; save it to a file, or use `clausula stream`")
     with path.open("rb") as file:
         head = file.read(_HEAD)
     if not head and (mimetypes.guess_type(path)[0] or "").startswith(("audio", "video")):
         raise ClausulaError("is empty")
-    return head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or not _CONTROL_BYTE.search(head)
+    return head.startswith(_TEXT_OPENINGS) or is_binary_document(head) or not _CONTROL_BYTE.search(head)

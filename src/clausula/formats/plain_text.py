@@ -4,20 +4,12 @@ import re
 
 from clausula.formats.document import Document
 from clausula.formats.labels import attributed
+from clausula.formats.other_formats import refuse_other_format
 from clausula.formats.tidying import running_words, tidy
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording
 
-_OTHER_FORMAT = re.compile(
-    r"""\s*+(?:
-        <[?!] | <\w++(?:>\s*+<|\ [\w:]++=) | %PDF- | \{\\rtf | \[Script\ Info\]  # documents
-        | \#EXTM3U | ffconcat\  | file\ '\S | FILE\ " | \[(?i:playlist)\] | v=0\n  # playlists
-        | \S{1,200}\.(?:mp3|wav|m4a|mp4|ogg|opus|flac)(?:\n|$) | (?:https?|file)://\S++\s*+$  # their entries
-        | version\ https://git-lfs | [\[{]++\ ?'\w++':  # a pointer to a file, and a printed dict
-        | File\ type\ ?= | NIST_1A | \d++\n\d\d:[\d:,]*+[ >-]*+$ | ;;  # known formats, cut short
-    )""",
-    re.VERBOSE,
-)
+_CUT_SHORT = re.compile(r"\s*+(?:File type ?=|NIST_1A|\d++\n\d\d:[\d:,]*+[ >-]*+$|;;|\[Script Info\])")
 _INNER_JSON = re.compile(r'^[ \t]*+[\[{][\s\[{]*+"\w++"\s*+:', re.MULTILINE)
 _TIME_RANGE = re.compile(r"\d:\d\d[.,\d]*+ *+-->")
 _DATA_CELL = re.compile(r"(?:^|[,;\t|]) *-?\d[\d.:]* *[,;\t|]|[;\t|] *-?\d[\d.:]* *$|(?:^|\s)\d+\.\d+\s+\d+\.\d+\s")
@@ -27,8 +19,9 @@ _LONGEST_ROW = 300
 
 def recognises(document: Document) -> bool:
     """Anything may be said, so this only rules out what is plainly markup or data."""
+    refuse_other_format(document.text[:4000])
     lines = document.head[:50]
-    if document.json is not None or _OTHER_FORMAT.match(document.text) or any(map(_TIME_RANGE.search, lines)):
+    if document.json is not None or _CUT_SHORT.match(document.text) or any(map(_TIME_RANGE.search, lines)):
         return False
     if inner := _INNER_JSON.search(document.text[:4000]):
         number = document.text.count("\n", 0, inner.start()) + 1

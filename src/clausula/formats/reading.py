@@ -7,6 +7,7 @@ from pathlib import Path
 
 from clausula.formats import native, plain_text, timed_lines
 from clausula.formats.captions import srt, webvtt
+from clausula.formats.decoding import BAD_BYTES, not_text
 from clausula.formats.document import Document
 from clausula.formats.nist import ctm, rttm, stm
 from clausula.formats.reader import Reader
@@ -68,8 +69,19 @@ def read_document(document: Document) -> Transcript:
     for reader in READERS:
         if reader.recognises(document):
             recordings = reader.read(document)
+            _refuse_bad_bytes(recordings)
             return Transcript.mended(recordings, reader.name, by_machine=reader.by_machine, diarised=reader.diarised)
     if document.json is not None:
         keys = list(first_object(document.json))
         raise ClausulaError("not JSON of a known recogniser" + (f"; its keys are {shown(keys)}" if keys else ""))
     raise ClausulaError("not a transcript in a known format; a table needs a header such as speaker,start,end,word")
+
+
+def _refuse_bad_bytes(recordings: list[Recording]) -> None:
+    for recording in recordings:
+        texts = [word.text for word in recording.words]
+        names = filter(None, {word.speaker for word in recording.words})
+        if bad := BAD_BYTES.search(text := " ".join([*texts, *names])):
+            before = BAD_BYTES.sub("", text[max(bad.start() - 30, 0) : bad.start()])
+            place = f"after {shown(before)}" if before else "in the first word"
+            raise ClausulaError(f"{place}, {not_text(bad[0].encode(errors='surrogateescape'), 'UTF-8')}")
