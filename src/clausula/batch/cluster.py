@@ -5,10 +5,11 @@ takes down no Dask worker, and threads neither share an interpreter nor oversubs
 """
 
 import logging
+import pickle
 import queue
 import threading
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
@@ -24,13 +25,16 @@ _IDLE_SECONDS = 5.0
 _idle: dict[Worker, threading.Timer] = {}
 
 
-def run_on_cluster(tasks: Sequence[bytes], scheduler: str) -> Generator[tuple[int, Answer], None, None]:
-    """Each task's number and answer, as they finish. Dask gives a lost worker's tasks to the others."""
+def run_on_cluster(
+    function: Callable[[Any], Any], items: Sequence[object], scheduler: str
+) -> Generator[tuple[int, Answer], None, None]:
+    """Each item's number and answer, as they finish. Dask gives a lost worker's tasks to the others."""
     with _connection(scheduler) as client:
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         numbers = {}
-        for number, task in enumerate(tasks):
-            future = client.submit(_attempt, task, VERSION, pure=False, priority=-number)
+        pickled = pickle.dumps(function)
+        for number, item in enumerate(items):
+            future = client.submit(_attempt, pickled, pickle.dumps(item), VERSION, pure=False, priority=-number)
             numbers[future.key] = number
             future.add_done_callback(finished.put)
         while numbers:
@@ -86,7 +90,7 @@ def _check_connection(client: Any, scheduler: str) -> int:
     raise ClausulaError(f"{scheduler}: the scheduler has gone; a rerun does what is left")
 
 
-def _attempt(task: bytes, version: str) -> Answer:
+def _attempt(function: bytes, item: bytes, version: str) -> Answer:
     """Runs in a Dask worker. Its process is kept for the next task, with the model loaded, unless none comes."""
     if version != VERSION:
         return None, f"a worker has Clausula {VERSION}, not {version}"
@@ -95,7 +99,7 @@ def _attempt(task: bytes, version: str) -> Answer:
         timer.cancel()
     except KeyError:
         worker = Worker(cores=1)
-    answer = worker.attempt(task)
+    answer = worker.attempt(function, item)
     timer = threading.Timer(_IDLE_SECONDS, _retire, [worker])
     timer.daemon = True
     _idle[worker] = timer

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from clausula.batch.ledger import Ledger
@@ -11,6 +11,7 @@ from clausula.formats.audio import AudioFile
 from clausula.formats.document import Document, holds_text
 from clausula.formats.reading import READERS
 from clausula.records.errors import ClausulaError, blame
+from clausula.segmenting.sources import Reading
 
 # Where several files say the same thing, the earliest ending is taken: word times before cue times, lossless sound
 # before lossy. A file with one of these endings counts even if it is damaged, so that it is reported.
@@ -45,6 +46,12 @@ class RecordingFiles:
     def paths(self) -> tuple[Path, ...]:
         """The files to read."""
         return tuple(path for path in (self.transcript, self.audio, *self.extras) if path is not None)
+
+    def completing(self, reading: Reading) -> Reading:
+        """`reading`, with this recording's own diarisation and gestures where it names none."""
+        gestures = tuple(path for path in self.extras if _GESTURES.fullmatch(path.name))
+        diarisation = next((path for path in self.extras if path not in gestures), None)
+        return replace(reading, speakers=reading.speakers or diarisation, gestures=reading.gestures or gestures)
 
 
 def find_recordings(paths: Iterable[Path], output: Path | None = None) -> list[RecordingFiles]:
@@ -149,11 +156,15 @@ def _rank(path: Path, endings: tuple[str, ...]) -> float:
 def _stem(path: Path) -> str:
     """whisper.cpp names its transcript of talk.wav talk.wav.json."""
     inner = Path(path.stem)
-    return inner.stem if inner.suffix.lower() in _SOUND_ENDINGS else path.stem
+    return inner.stem if has_sound_ending(inner) else path.stem
+
+
+def has_sound_ending(path: Path) -> bool:
+    return path.suffix.lower() in _SOUND_ENDINGS
 
 
 def _is_sound(path: Path) -> bool:
-    if path.suffix.lower() in _SOUND_ENDINGS:
+    if has_sound_ending(path):
         return True
     try:
         return not holds_text(path) and AudioFile(path).native_rate() > 0

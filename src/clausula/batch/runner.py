@@ -6,22 +6,21 @@ that is killed, or outlives the batch, can spoil nothing.
 
 import hashlib
 import os
-import pickle
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from operator import call
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from clausula.batch.cluster import run_on_cluster
 from clausula.batch.folders import RecordingFiles, find_recordings
 from clausula.batch.ledger import LEDGER_NAME, Ledger, digest
-from clausula.batch.worker import run_locally
+from clausula.batch.worker import cores_for, run_locally
 from clausula.formats.files import replacing
 from clausula.records.errors import ClausulaError, blame
-from clausula.runtime.cores import usable_cores
 from clausula.runtime.version import VERSION
 
 __all__ = ["BatchOutcome", "Failure", "Job", "Progress", "RecordingFiles", "find_recordings", "run_batch"]
@@ -109,8 +108,7 @@ def run_batch(
 
     `jobs` is how many cores to use, by default all. `scheduler` is the address of a Dask cluster to use instead.
     """
-    if jobs is not None and jobs < 1:
-        raise ClausulaError(f"jobs must be at least 1, not {jobs}")
+    cores = cores_for(jobs)
     shelf, outcome, tasks = _Shelf(output_folder, recordings), BatchOutcome(), []
     options = _fingerprint(job)
     for files in recordings:
@@ -130,10 +128,7 @@ def run_batch(
 
     _clear_staging(output_folder, job.ending)
     _clear_partials({output_folder, *((output_folder / files.name).parent for files in recordings)})
-    pickled = [pickle.dumps(task) for task in tasks]
-    answers = (
-        run_on_cluster(pickled, scheduler) if scheduler and tasks else run_locally(pickled, jobs or usable_cores())
-    )
+    answers = run_on_cluster(call, tasks, scheduler) if scheduler and tasks else run_locally(call, tasks, cores)
     try:
         with closing(answers):
             report(Progress(0, len(tasks), len(outcome.failures)))

@@ -12,10 +12,15 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
+from functools import lru_cache, partial
+from numbers import Integral
 from pathlib import Path
 from typing import IO, Any
 
+import cloudpickle  # type: ignore[import-untyped]
+
 from clausula.records.errors import ClausulaError
+from clausula.runtime.cores import usable_cores
 
 Answer = tuple[Any, str | None]
 """What a task returned, or else why it failed."""
@@ -29,18 +34,20 @@ class Worker:
     def __init__(self, cores: int) -> None:
         self._cores = cores
         self._process: subprocess.Popen[bytes] | None = None
+        self._function_sent: bytes | None = None
         self._is_stopped = False
         self._lock = threading.Lock()
 
-    def attempt(self, task: bytes) -> Answer:
-        """Run a pickled callable."""
+    def attempt(self, function: bytes, item: bytes) -> Answer:
+        """Call a pickled function with a pickled item. The function may hold a model, so it is sent only once."""
         try:
             process = self._running()
         except OSError as error:
             return None, f"a worker could not start ({error})"
         assert process.stdin and process.stdout
         try:
-            pickle.dump(task, process.stdin)
+            pickle.dump((None if function == self._function_sent else function, item), process.stdin)
+            self._function_sent = function
             process.stdin.flush()
             answer: Answer = pickle.load(process.stdout)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -60,6 +67,7 @@ class Worker:
             if self._is_stopped:
                 raise OSError("the batch has been stopped")
             if self._process is None or self._process.poll() is not None:
+                self._function_sent = None
                 search_path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", "-m", __name__],
@@ -72,23 +80,49 @@ class Worker:
             return self._process
 
 
-def run_locally(tasks: Sequence[bytes], cores: int) -> Generator[tuple[int, Answer], None, None]:
-    """Each task's number and answer, as they finish. Tasks start in the order given."""
-    count = min(cores, len(tasks))
+def cores_for(jobs: int | None) -> int:
+    """How many cores a caller's `jobs` asks for."""
+    if jobs is not None and (not isinstance(jobs, Integral) or jobs < 1):
+        raise ClausulaError(f"jobs must be at least 1, not {jobs!r}")
+    return int(jobs or usable_cores())
+
+
+def attempt(function: Callable[[Any], Any], item: object) -> Answer:
+    """Call `function` in this process, and turn any failure into a message."""
+    try:
+        return function(item), None
+    except ClausulaError as error:
+        return None, str(error)
+    except MemoryError:
+        return None, "memory ran out; use fewer jobs"
+    except Exception as error:
+        return None, f"unexpected {type(error).__name__}: {' '.join(str(error).split())}"
+
+
+def run_locally(
+    function: Callable[[Any], Any], items: Sequence[object], cores: int
+) -> Generator[tuple[int, Answer], None, None]:
+    """Each item's number and what `function` made of it, as workers finish them. Items start in the order given."""
+    # Unlike pickle, cloudpickle can send what a script or a notebook has defined.
+    pickled, cause = attempt(cloudpickle.dumps, function)
+    if cause is not None:
+        raise ClausulaError(f"the options cannot be sent to a worker ({cause}); use one job")
+    count = min(cores, len(items))
     workers = [Worker(cores // count) for _ in range(count)]
-    waiting = list(enumerate(tasks))[::-1]
+    waiting = list(enumerate(items))[::-1]
     finished: queue.SimpleQueue[tuple[int, Answer]] = queue.SimpleQueue()
 
     def feed(worker: Worker) -> None:
         with suppress(IndexError):
             while True:
-                number, task = waiting.pop()
-                finished.put((number, worker.attempt(task)))
+                number, item = waiting.pop()
+                sendable, cause = attempt(cloudpickle.dumps, item)
+                finished.put((number, (None, cause) if cause else worker.attempt(pickled, sendable)))
 
     try:
         for worker in workers:
             threading.Thread(target=feed, args=(worker,), daemon=True).start()
-        for _ in tasks:
+        for _ in items:
             yield _next_of(finished)
     finally:
         waiting.clear()
@@ -124,16 +158,19 @@ def _serve() -> None:
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    tasks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    tasks: queue.SimpleQueue[tuple[bytes | None, bytes]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, tasks.put), daemon=True).start()
+    function = b""
     with suppress(BrokenPipeError):
         while True:
-            pickle.dump(_answer(tasks.get()), answers)
+            another, item = tasks.get()
+            function = another or function
+            pickle.dump(attempt(partial(_call, function), item), answers)
             answers.flush()
     os._exit(0)
 
 
-def _listen(requests: IO[bytes], accept: Callable[[bytes], None]) -> None:
+def _listen(requests: IO[bytes], accept: Callable[[Any], None]) -> None:
     """The pipe closes when the parent ends, however it ends."""
     try:
         while True:
@@ -142,15 +179,11 @@ def _listen(requests: IO[bytes], accept: Callable[[bytes], None]) -> None:
         os._exit(0)
 
 
-def _answer(task: bytes) -> Answer:
-    try:
-        return pickle.loads(task)(), None
-    except ClausulaError as error:
-        return None, str(error)
-    except MemoryError:
-        return None, "memory ran out; use fewer jobs"
-    except Exception as error:
-        return None, f"unexpected {type(error).__name__}: {' '.join(str(error).split())}"
+_unpickled = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _call(function: bytes, item: bytes) -> object:
+    return _unpickled(function)(pickle.loads(item))
 
 
 if __name__ == "__main__":

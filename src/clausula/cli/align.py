@@ -1,4 +1,4 @@
-"""Give the words of an English transcript their times and phones.
+"""Give the words of a transcript their times and phones.
 
 examples:
   clausula align talk.txt talk.mp3                   a table of timed words on the terminal
@@ -8,7 +8,16 @@ examples:
 import argparse
 
 from clausula.cli.batch import is_batch, run_batch_command
-from clausula.cli.recordings import add_recording_options, chosen_ending, reading_options, run_text_job
+from clausula.cli.display import say
+from clausula.cli.progress import progress_bar
+from clausula.cli.recordings import (
+    add_recording_options,
+    chosen_ending,
+    one_recording,
+    protect_inputs,
+    reading_options,
+    show,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +26,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from clausula.batch.jobs import AlignJob
+    from clausula.segmenting.aligning import align
 
     batch = is_batch(options)
     ending = chosen_ending(options, "textgrid" if batch else "csv", batch=batch)
-    job = AlignJob(ending=ending, **reading_options(options))
-    return run_batch_command(options, job) if batch else run_text_job(options, job)
+    if batch:
+        return run_batch_command(options, AlignJob(ending=ending, **reading_options(options)))
+    protect_inputs(options)
+    with progress_bar():
+        alignment = align(*one_recording(options).paths, **reading_options(options))
+    if options.output:
+        alignment.save(options.output, ending)
+    else:
+        show(alignment.render(ending))
+    say(alignment.summary() + (f"; wrote {options.output}" if options.output else ""))
+    return 0

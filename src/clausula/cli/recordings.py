@@ -13,7 +13,7 @@ from clausula.records.errors import ClausulaError
 
 if TYPE_CHECKING:
     from clausula.batch.folders import RecordingFiles
-    from clausula.batch.jobs import AlignJob, FeaturesJob
+    from clausula.batch.jobs import FeaturesJob
 
 
 def add_recording_options(parser: argparse.ArgumentParser, formats: str) -> None:
@@ -50,10 +50,10 @@ def reading_options(options: argparse.Namespace) -> dict[str, Any]:
 
 def chosen_ending(options: argparse.Namespace, default: str, *, batch: bool) -> str:
     """The format's ending: from --to, or else from the output file's name, or else the default."""
-    from clausula.segmenting.outputs import ending_for
+    from clausula.segmenting.outputs import find_writer
 
     try:
-        return ending_for(options.to or (default if batch or not options.output else None), options.output)
+        return find_writer(options.to or (default if batch or not options.output else None), options.output).ending
     except ClausulaError as error:
         raise UsageError(error) from error
 
@@ -73,7 +73,7 @@ def protect_inputs(options: argparse.Namespace) -> None:
         refuse_overwrite(options.output, [*options.inputs, *options.gestures, *filter(None, [options.speakers])])
 
 
-def run_text_job(options: argparse.Namespace, job: "AlignJob | FeaturesJob") -> int:
+def run_text_job(options: argparse.Namespace, job: "FeaturesJob") -> int:
     """One recording, to the output file or the terminal."""
     protect_inputs(options)
     files = one_recording(options)

@@ -9,10 +9,10 @@ from clausula.formats.captions import srt, webvtt
 from clausula.formats.captions.subtitles import CueLimits
 from clausula.formats.files import refuse_overwrite, safe_names, write_text
 from clausula.formats.nist import rttm
-from clausula.formats.tables import unit_table
+from clausula.formats.tables import unit_table, word_table
 from clausula.formats.tiered import elan, textgrid
 from clausula.records.errors import ClausulaError, blame
-from clausula.records.recording import Segmentation
+from clausula.records.recording import Recording, Segmentation
 
 
 @dataclass(frozen=True)
@@ -38,29 +38,35 @@ class Output:
 
 @dataclass(frozen=True)
 class Writer:
-    """A format with `one_timeline` is written one recording at a time."""
+    """A format with `one_timeline` is written one recording at a time.
+
+    `write_words` is for a format that can hold timed words with no units, as `align` writes them.
+    """
 
     ending: str
     write: Callable[[Output], str]
     one_timeline: bool = False
     needs_times: bool = False
+    write_words: Callable[[Recording], str] | None = None
 
 
-def _timeline(ending: str, write: Callable[[Output], str]) -> Writer:
-    return Writer(ending, write, one_timeline=True, needs_times=True)
+def _timeline(ending: str, write: Callable[[Output], str], words: Callable[[Recording], str] | None = None) -> Writer:
+    return Writer(ending, write, one_timeline=True, needs_times=True, write_words=words)
 
 
 # Higher layers pass a larger table as `writers`.
 WRITERS: Mapping[str, Writer] = {
     "json": Writer(".json", lambda output: native.write(output.segmentations)),
     "jsonl": Writer(".jsonl", lambda output: native.write_lines(output.segmentations)),
-    "csv": Writer(".csv", lambda output: unit_table.write(output.segmentations)),
+    "csv": Writer(".csv", lambda output: unit_table.write(output.segmentations), write_words=word_table.write),
     "txt": Writer(".txt", lambda output: terminal.write_prose(output.segmentations)),
     "lines": Writer(".lines", lambda output: terminal.write(output.segmentations)),
     "srt": _timeline(".srt", lambda output: srt.write(output.segmentations, output.limits)),
     "vtt": _timeline(".vtt", lambda output: webvtt.write(output.segmentations, output.limits)),
-    "textgrid": _timeline(".TextGrid", lambda output: textgrid.write(output.segmentations, **output.tier_names)),
-    "elan": _timeline(".eaf", lambda output: elan.write(output.segmentations, **output.tier_names)),
+    "textgrid": _timeline(
+        ".TextGrid", lambda output: textgrid.write(output.segmentations, **output.tier_names), textgrid.write_words
+    ),
+    "elan": _timeline(".eaf", lambda output: elan.write(output.segmentations, **output.tier_names), elan.write_words),
     "rttm": Writer(".rttm", lambda output: rttm.write(output.segmentations, output.stem), needs_times=True),
     "audacity": _timeline(".labels", lambda output: timed_lines.write_labels(output.segmentations)),
 }
@@ -123,7 +129,5 @@ def save(
 def _text(writer: Writer, output: Output) -> str:
     units = (unit for segmentation in output.segmentations for unit in segmentation.units)
     if writer.needs_times and any(unit.start is None or unit.end is None for unit in units):
-        raise ClausulaError(
-            f"{writer.ending} needs times and the words have none; English words get them from their audio"
-        )
+        raise ClausulaError(f"{writer.ending} needs times and the words have none; give their audio too")
     return writer.write(output)

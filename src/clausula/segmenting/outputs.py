@@ -15,6 +15,6 @@ def _page(output: Output) -> str:
 ALL_WRITERS: Mapping[str, Writer] = {**WRITERS, "html": Writer(".html", _page, one_timeline=True)}
 
 
-def ending_for(format: str | None, path: Path | None = None) -> str:
-    """The ending of the format with this name, or else of the one that the path's ending names."""
-    return writer_for(format, path, writers=ALL_WRITERS).ending
+def find_writer(format: str | None, path: Path | None = None) -> Writer:
+    """The format with this name, or else the one that the path's ending names."""
+    return writer_for(format, path, writers=ALL_WRITERS)

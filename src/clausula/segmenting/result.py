@@ -1,10 +1,12 @@
 """What `segment` returns."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from types import MappingProxyType
+from typing import Any, NoReturn, TypedDict, Unpack
 
 from clausula.formats.captions.subtitles import CueLimits
 from clausula.formats.writing import render, save
@@ -38,18 +40,40 @@ def layout_options(
     return {"limits": limits, "unit_tier": unit_tier, "type_tier": type_tier, "writers": ALL_WRITERS}
 
 
+class _ReadOnlyUnits(list[Unit]):
+    """A list that compares, slices and prints as any other does, and cannot be changed. Its copies can."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a result's units cannot be changed; change a copy, list(result.units)")
+
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+    __delitem__ = __iadd__ = __imul__ = __setitem__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
 @dataclass(frozen=True)
 class Result:
-    """The units of one input, which has a segmentation for each recording in it."""
+    """The units of one input, which has a segmentation for each recording in it. It cannot be changed.
+
+    `repairs` counts the words that were mended, by what was wrong with them. `inputs` are the files that were read.
+    """
 
     segmentations: tuple[Segmentation, ...]
-    repairs: Counter[str] = field(default_factory=Counter)
+    repairs: Mapping[str, int] = field(default_factory=Counter)
     inputs: tuple[Path, ...] = ()
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "repairs", MappingProxyType(Counter(self.repairs)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self.segmentations, dict(self.repairs), self.inputs)
+
     @cached_property
-    def units(self) -> list[Unit]:
+    def units(self) -> Sequence[Unit]:
         """All the units, in the order in which they begin, recording by recording."""
-        return [unit for segmentation in self.segmentations for unit in segmentation.units]
+        return _ReadOnlyUnits(unit for segmentation in self.segmentations for unit in segmentation.units)
 
     @property
     def kind(self) -> UnitKind:
@@ -64,6 +88,11 @@ class Result:
     def evidence(self) -> tuple[str, ...]:
         """What the model used, among words, times, speakers, audio, marks and gestures."""
         return tuple(dict.fromkeys(name for segmentation in self.segmentations for name in segmentation.evidence))
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The codes of the languages that the words were taken to be in, such as ("en", "fr")."""
+        return tuple(dict.fromkeys(code for segmentation in self.segmentations for code in segmentation.languages))
 
     def save(self, path: FilePath, format: str | None = None, **layout: Unpack[Layout]) -> list[Path]:
         """Write the format that the path's ending names, whole or not at all, and return the files written.
@@ -88,7 +117,7 @@ class Result:
 
     def summary(self) -> str:
         """One line on what was found, and from what."""
-        return summary(self.segmentations, self.repairs)
+        return summary(self.segmentations, Counter(self.repairs))
 
     def __repr__(self) -> str:
         return f"<Result: {self.summary()}>"
