@@ -5,33 +5,70 @@ from typing import TYPE_CHECKING
 
 from clausula.runtime.version import VERSION
 
+__version__ = VERSION
+__all__ = [
+    "ClausulaError",
+    "ComparisonReport",
+    "FeatureTable",
+    "Model",
+    "Outlook",
+    "Pitch",
+    "Result",
+    "Scores",
+    "Stream",
+    "Unit",
+    "Word",
+    "compare",
+    "evaluate",
+    "features",
+    "segment",
+    "track_pitch",
+    "train",
+]
+
 if TYPE_CHECKING:
-    from clausula.api import segment, track_pitch
+    from clausula.api.comparing import ComparisonReport, compare
+    from clausula.api.evaluating import evaluate
+    from clausula.api.measuring import features
+    from clausula.api.pitch import track_pitch
+    from clausula.api.segmenting import segment
+    from clausula.api.training import train
+    from clausula.pipeline.model import Model
+    from clausula.pipeline.scores import Scores
     from clausula.records.errors import ClausulaError
     from clausula.records.units import Unit
     from clausula.records.words import Word
+    from clausula.segmenting.features import FeatureTable
     from clausula.segmenting.result import Result
-    from clausula.streaming.stream import Stream
+    from clausula.signal.pitch.tracker import Pitch
+    from clausula.streaming.stream import Outlook, Stream
+else:
+    # Names are imported on first use, so that `import clausula` and `--help` load no numerical library. A type checker
+    # must not see `__getattr__`, or it would take any misspelt name for one of ours.
+    _MODULES = {
+        "ClausulaError": "records.errors",
+        "ComparisonReport": "api.comparing",
+        "FeatureTable": "segmenting.features",
+        "Model": "pipeline.model",
+        "Outlook": "streaming.stream",
+        "Pitch": "signal.pitch.tracker",
+        "Result": "segmenting.result",
+        "Scores": "pipeline.scores",
+        "Stream": "streaming.stream",
+        "Unit": "records.units",
+        "Word": "records.words",
+        "compare": "api.comparing",
+        "evaluate": "api.evaluating",
+        "features": "api.measuring",
+        "segment": "api.segmenting",
+        "track_pitch": "api.pitch",
+        "train": "api.training",
+    }
 
-__version__ = VERSION
-__all__ = ["ClausulaError", "Result", "Stream", "Unit", "Word", "segment", "track_pitch"]
-
-# Names are imported on first use, so that `import clausula` and `--help` load no numerical library.
-_HOMES = {
-    "ClausulaError": "records.errors",
-    "Result": "segmenting.result",
-    "Stream": "streaming.stream",
-    "Unit": "records.units",
-    "Word": "records.words",
-    "segment": "api",
-    "track_pitch": "api",
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'clausula' has no attribute {name!r}")
-    return getattr(import_module(f"clausula.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'clausula' has no attribute {name!r}")
+        return getattr(import_module(f"clausula.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -9,9 +9,12 @@ from collections.abc import Sequence
 import clausula
 from clausula.cli import align, compare, evaluate, features, segment, stream, train
 from clausula.cli.display import UsageError, say
+from clausula.pipeline.arguments import ArgumentError
 from clausula.records.errors import ClausulaError
 
 COMMANDS = (segment, stream, align, features, train, evaluate, compare)
+# The library's arguments whose options have other names.
+_OPTIONS = {"base": "--from", "settings": "--set"}
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -48,6 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except UsageError as error:
         options.parser.error(str(error))
+    except ArgumentError as error:
+        options.parser.error(error.worded(lambda name: _OPTIONS.get(name, f"--{name}")))
     except ClausulaError as error:
         say(f"clausula: {error}")
         return 1

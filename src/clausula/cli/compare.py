@@ -8,11 +8,9 @@ examples:
 import argparse
 from pathlib import Path
 
-from clausula.cli.corpus_options import add_corpus_options
-from clausula.cli.display import Row, UsageError, csv_text, say, table
-from clausula.records.errors import ClausulaError, blame
-
-_CSV_OPENING = b"table,corpus,item,"
+import clausula
+from clausula.cli.corpus_options import add_corpus_options, corpus_arguments
+from clausula.cli.display import say, table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,45 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if options.output.suffix.lower() not in (".html", ".htm"):
-        raise UsageError("the page's name must end in .html; --csv names the file of numbers")
-    numbers = options.csv or options.output.with_suffix(".csv")
-    if numbers.resolve() == options.output.resolve():
-        raise UsageError("the page and the numbers need different names")
-    from clausula.evaluation.comparison import Comparison
-    from clausula.formats.files import refuse_overwrite, write_text
-    from clausula.pipeline.material import Material, files_among
-    from clausula.report.comparison import comparison_page
+    from clausula.api.comparing import numbers_path
+    from clausula.corpora.catalogue import CORPORA
+    from clausula.pipeline.labelled_speech import files_among
 
-    reading = Material((), options.data, cache=options.cache, tiers=options.tiers, gesture_tiers=options.gesture_tiers)
-    materials = {name: reading.at(name) for name in options.inputs}
-    inputs = files_among(path for each in materials.values() for path in each.source if isinstance(path, Path))
-    for path in (options.output, numbers):
-        refuse_overwrite(path, inputs)
-    if not options.csv:
-        _refuse_stranger(numbers)
-    short_names = [material.name for material in materials.values()]
-    samples = []
-    for given, material in materials.items():
-        say(f"measuring {given}")
-        name = material.name if short_names.count(material.name) == 1 else given
-        samples.append(material.sample(name, options.split or "all"))
-    comparison = Comparison.of(samples)
-    write_text(options.output, comparison_page(comparison))
-    write_text(numbers, csv_text(list(comparison.numbers())))
-    best: list[Row] = [
-        {"corpus": profile.name, "family": family, "best feature": top.feature.name, "D": top.d}
-        for profile in comparison.profiles
-        for family in dict.fromkeys(each.family for each in profile.ranking)
-        for top in profile.best(family)[:1]
-    ]
-    print(table(best, {"D": ".3f"}), end="")
+    # Refuse before any slow work the names that would be refused after it.
+    inputs = files_among(Path(name) for name in options.inputs if name not in CORPORA)
+    numbers = numbers_path(options.output, options.csv, inputs)
+    report = clausula.compare(*options.inputs, progress=say, **corpus_arguments(options))
+    report.save(options.output, options.csv)
+    print(table(report.best_features, {"D": ".3f"}), end="")
     say(f"wrote {options.output} and {numbers}")
-
-
-def _refuse_stranger(numbers: Path) -> None:
-    """The user did not name this file, so it is replaced only if an earlier comparison made it."""
-    if numbers.is_file():
-        with blame(numbers), numbers.open("rb") as file:
-            if file.read(len(_CSV_OPENING)) != _CSV_OPENING:
-                raise ClausulaError("exists and holds something else; give the numbers another name with --csv")

@@ -10,23 +10,17 @@ examples:
 """
 
 import argparse
-import json
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from clausula.cli.corpus_options import add_corpus_options
-from clausula.cli.display import Row, UsageError, csv_text, say, table
+import clausula
+from clausula.cli.corpus_options import add_corpus_options, corpus_arguments, method_arguments, protect
+from clausula.cli.display import say
 from clausula.cli.options import add_unit_options
 
-if TYPE_CHECKING:
-    from clausula.pipeline.experiments import Experiment, Method, Results
-    from clausula.pipeline.material import Material
-    from clausula.pipeline.trials import Trial
-
-_SUMMARY = ("f1_low", "f1_high", "chance", "error_reduction", "better", "worse", "p")
-_FOR_METHODS = ("folds", "repeats", "train", "families", "set", "ablate", "normalise")
-_FOR_MODELS = ("split", "words", "condition", "adapt", "units", "punctuation", "threshold")
+_PASSED_ON = (
+    *("corpus", "model", "words", "condition", "adapt", "units", "punctuation", "threshold"),
+    *("method", "folds", "repeats", "by", "train", "ablate", "normalise"),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,12 +35,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     group = parser.add_argument_group("models")
     group.add_argument(
-        "--model", action="append", metavar="NAME|PATH", help="a model, or marks, pause or pause:SECONDS; repeatable"
+        "--model",
+        action="append",
+        default=[],
+        metavar="NAME|PATH",
+        help="a model, or marks, pause or pause:SECONDS; repeatable",
     )
     group.add_argument("--words", metavar="RECOGNISER", help="give models a recogniser's words, or 'none'")
     group.add_argument(
         "--condition",
         action="append",
+        default=[],
         choices=("pauses-absorbed", "starts-only", "no-times", "no-speakers", "no-audio"),
         help="roughen the input; repeatable",
     )
@@ -54,7 +53,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_unit_options(parser)
 
     group = parser.add_argument_group("training")
-    group.add_argument("--method", action="append", metavar="NAME", help="train hmm, maxent or boost; repeatable")
+    group.add_argument(
+        "--method", action="append", default=[], metavar="NAME", help="train hmm, maxent or boost; repeatable"
+    )
     group.add_argument("--folds", type=int, metavar="K", help="cross-validate")
     group.add_argument("--repeats", type=int, metavar="N", help="with other folds each time")
     group.add_argument(
@@ -64,140 +65,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what stays together in a fold and in the bootstrap (default: recording)",
     )
     group.add_argument("--train", metavar="CORPUS|DIR", help="learn from this (default: the corpus's train split)")
-    group.add_argument("--families", metavar="A,B", help="use only these features, such as lexical,pause")
-    group.add_argument("--set", action="append", metavar="NAME=VALUE", help="a setting of the method; repeatable")
+    group.add_argument("--families", default="", metavar="A,B", help="use only these features, such as lexical,pause")
+    group.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a setting of the method; repeatable"
+    )
     group.add_argument("--ablate", action="store_true", help="also train with each family alone, and without it")
     group.add_argument("--normalise", action="store_true", help="also train on features ranked within each speaker")
     group.add_argument("--seed", type=int, default=0)
 
 
 def run(options: argparse.Namespace) -> None:
-    scores_results = len(options.inputs) > 1 and not (options.model or options.method)
-    _check(options, scores_results=scores_results)
-    from clausula.evaluation.standings import TOTAL, standings
-    from clausula.formats.files import refuse_overwrite, write_text
-    from clausula.pipeline.material import files_among
-
+    method = method_arguments(options)
+    protect([options.output], [*options.inputs, *options.model])
+    # With a model or a method, every input is labelled speech. Otherwise those after the first are results.
+    count = len(options.inputs) if options.model or options.method else 1
+    arguments = {name: getattr(options, name) for name in _PASSED_ON} | method | corpus_arguments(options)
+    scores = clausula.evaluate(options.inputs[:count], *options.inputs[count:], progress=say, **arguments)
     if options.output:
-        refuse_overwrite(options.output, files_among([*options.inputs, *map(Path, options.model or ())]))
-    results, training_rate = (_read_results(options), None) if scores_results else _run_models(options)
-    rows = standings(results, training_rate)
-    if options.totals:
-        rows = [row for row in rows if row["recording"] == TOTAL and "chance" in row]
-    style = options.to or (options.output.suffix[1:].lower() if options.output else "table")
-    text = json.dumps(rows, indent=1) + "\n" if style == "json" else csv_text(rows) if style == "csv" else _tables(rows)
-    if options.output:
-        write_text(options.output, text)
+        scores.save(options.output, options.to, totals=options.totals)
     else:
-        print(text, end="")
-
-
-def _check(options: argparse.Namespace, *, scores_results: bool) -> None:
-    given = [name for name, value in vars(options).items() if value is not None and value is not False]
-    unused = [name for name in _FOR_METHODS if name in given and not options.method]
-    for_models = [name for name in _FOR_MODELS if name in given and scores_results]
-    for is_wrong, message in (
-        (bool(options.inputs) == bool(options.corpus), "give a reference and a result, labelled files, or --corpus"),
-        (unused, f"--{''.join(unused[:1])} needs --method"),
-        (for_models, f"--{''.join(for_models[:1])} does nothing to results that are given; it needs --model"),
-        (options.split and not options.corpus, "--split needs --corpus"),
-        (options.by == "speaker" and not options.corpus, "--by speaker needs --corpus, which knows who speaks where"),
-        ("repeats" in given and "folds" not in given, "--repeats needs --folds"),
-        ("folds" in given and options.folds < 2, "--folds must be at least 2"),
-        ("repeats" in given and options.repeats < 1, "--repeats must be at least 1"),
-        (options.seed < 0, "--seed must not be negative"),
-        (options.folds and options.train, "give --folds or --train, not both"),
-        (
-            options.method and not (options.folds or options.train or options.corpus),
-            "--method needs --folds or --train",
-        ),
-        (options.words == "none" and options.condition, "--condition changes the words, and --words none gives none"),
-        (any("=" not in setting for setting in options.set or ()), "--set takes NAME=VALUE"),
-    ):
-        if is_wrong:
-            raise UsageError(message)
-
-
-def _read_results(options: argparse.Namespace) -> "Results":
-    from clausula.evaluation.standings import Outcome
-    from clausula.pipeline.trials import compare_files
-
-    reference, *results = map(Path, options.inputs)
-    return {
-        str(result): [Outcome.of(name, gaps) for name, gaps in compare_files(reference, result, options.tiers)]
-        for result in results
-    }
-
-
-def _run_models(options: argparse.Namespace) -> tuple["Results", float | None]:
-    """The results, and the rate of boundaries in the training data if there is one set of it."""
-    from clausula.evaluation.chance import boundary_rate
-    from clausula.pipeline.experiments import Experiment
-    from clausula.pipeline.material import Material
-    from clausula.pipeline.trials import detector_named
-
-    source, conditions = options.corpus or tuple(map(Path, options.inputs)), options.condition or ()
-    material = Material(
-        source, options.data, options.words, conditions, options.cache, options.tiers, options.gesture_tiers
-    )
-    names = list(dict.fromkeys(options.model or ([] if options.method else ["default"])))
-    # A mistyped model is reported before the slow reading of a corpus.
-    detectors = {name: detector_named(name, list) for name in names if name != "pause"}
-    split = options.split or ("all" if options.folds else "test")
-    trials = material.trials(split)
-    experiment = Experiment(
-        trials, options.units, options.punctuation, options.threshold, options.adapt, options.by == "speaker", say
-    )
-    results: Results = {}
-    for name in names:
-        if name == "pause":
-            tuning = trials if split == "dev" else material.tuning_trials()
-            if not tuning:
-                say("there is no dev split, so the pause threshold is the best on the very recordings that are scored")
-            detector = detector_named(name, (tuning or trials).copy)
-            results |= experiment.run(detector, detector.name)
-        else:
-            results |= experiment.run(detectors[name], name)
-    training = _training_trials(options, material, split) if options.method and not options.folds else []
-    for method in _methods(options, experiment):
-        if options.folds:
-            results |= experiment.cross_validated(method, options.folds, options.repeats or 1)
-        else:
-            results |= experiment.trained_on(method, training)
-    return results, boundary_rate(trial.reference for trial in training) or None
-
-
-def _training_trials(options: argparse.Namespace, material: "Material", split: str) -> list["Trial"]:
-    from dataclasses import replace
-
-    other = material.at(options.train) if options.train else material
-    if other.source != material.source:
-        other = replace(other, words=None)
-        return other.trials("train" if other.has_split("train") else "all")
-    if split in ("train", "all") or not material.has_split("train"):
-        raise UsageError("the method would be scored on what it learnt from; give --folds, or another --train")
-    return material.trials("train")
-
-
-def _methods(options: argparse.Namespace, experiment: "Experiment") -> list["Method"]:
-    from clausula.detectors.protocol import Training
-    from clausula.pipeline.experiments import Method
-
-    families = tuple(options.families.replace(",", " ").split()) if options.families else None
-    settings = dict(setting.split("=", 1) for setting in options.set or ())
-    methods = []
-    for name in dict.fromkeys(options.method or ()):
-        title = f"{name} (trained)" if name in (options.model or ()) else name
-        method = Method(name, title, Training("sentences", families, settings, options.seed))
-        methods += [method, *([method.normalised()] if options.normalise else [])]
-        methods += method.ablations(experiment.trials) if options.ablate else []
-    return methods
-
-
-def _tables(rows: Sequence[Row]) -> str:
-    """The scores, and under them each total's interval, chance level and sign test."""
-    totals = [row for row in rows if "chance" in row]
-    hidden = (*_SUMMARY, "model") if len(totals) == 1 else _SUMMARY
-    scores = table([{name: value for name, value in row.items() if name not in hidden} for row in rows])
-    summary = table([{name: row.get(name) for name in ("model", "f1", *_SUMMARY)} for row in totals], {"p": ".2g"})
-    return f"{scores}\n{summary}"
+        print(scores.render(options.to or "table", totals=options.totals), end="")

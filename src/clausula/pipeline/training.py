@@ -1,4 +1,4 @@
-"""Labelled recordings from users' own files."""
+"""Labelled recordings from users' own files and results."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,49 +7,76 @@ from pathlib import Path
 
 from clausula.batch.folders import RecordingFiles, find_recordings
 from clausula.corpora.labels import as_reference
+from clausula.evaluation.scores import labelled_words
 from clausula.formats.gestures import with_gestures
 from clausula.records.errors import ClausulaError, blame
 from clausula.records.recording import Recording
+from clausula.segmenting.result import Result
 from clausula.segmenting.sources import Reading, load, sort_files
 from clausula.segmenting.timing import with_word_times
 from clausula.text.marks import TOO_LONG_FOR_A_SENTENCE
 
 
 def labelled_recordings(
-    paths: Iterable[Path], tiers: Sequence[str] = (), gesture_tiers: Sequence[str] = ()
+    sources: Iterable[Path | Result],
+    tiers: Sequence[str] = (),
+    gesture_tiers: Sequence[str] = (),
+    encoding: str | None = None,
 ) -> list[Recording]:
-    """The recordings in these files and folders, with their units as the words' `closes`.
+    """The recordings in these files, folders and results, with their units as the words' `closes`.
 
     Files that share a stem are one recording, and STEM.gestures.* holds its gestures. Untimed words are aligned.
     """
-    paths = list(paths)
-    found = find_recordings(paths)
-    recordings = [recording for files in found for recording in read_labelled(files, tiers, gesture_tiers)]
+    sources = list(sources)
+    reading = Reading(tiers=tuple(tiers), gesture_tiers=tuple(gesture_tiers), encoding=encoding)
+    found = find_recordings(source for source in sources if not isinstance(source, Result))
+    recordings = [recording for files in found for recording in read_labelled(files, reading)]
+    for number, result in enumerate((source for source in sources if isinstance(source, Result)), 1):
+        name = result_name(result) or f"result {number}"
+        own = recordings_of(result)
+        recordings += [_named(recording, name, is_alone=len(own) == 1) for recording in own if recording.words]
     if not recordings:
-        raise ClausulaError(f"{', '.join(map(str, paths))}: found no transcript with words")
+        raise ClausulaError(f"{', '.join(map(str, sources))}: found no transcript with words")
     return recordings
 
 
-def read_labelled(files: RecordingFiles, tiers: Sequence[str], gesture_tiers: Sequence[str]) -> Iterator[Recording]:
+def recordings_of(result: Result) -> list[Recording]:
+    """The recordings as they would be read back from the saved result, but with their audio and gestures too."""
+    return [
+        replace(each.recording, words=tuple(labelled_words(each.units)), kind=each.kind, saved=each)
+        for each in result.segmentations
+    ]
+
+
+def result_name(result: Result) -> str | None:
+    """The stem of the file that was segmented, if there was one."""
+    return result.inputs[0].stem if result.inputs else None
+
+
+def read_labelled(files: RecordingFiles, reading: Reading) -> Iterator[Recording]:
     """Of several transcripts with one stem, the first that marks its units is read."""
     if files.transcript is None:
         return
     others = (path for path in files.passed_over if sort_files([path])[0])
     for transcript in chain([files.transcript], others):
-        loaded = load(transcript, files.audio, Reading(tuple(tiers))).transcript.recordings
+        loaded = load(transcript, files.audio, reading).transcript.recordings
         recordings = [as_reference(recording) for recording in loaded if recording.words]
         if all(map(_is_labelled, recordings)):
             break
     else:
         raise ClausulaError(f"{files.transcript}: has no boundaries: it marks no units and has no sentence marks")
     for recording in recordings:
-        recording = replace(recording, name=files.name if len(loaded) == 1 else f"{files.name}/{recording.name}")
+        recording = _named(recording, files.name, is_alone=len(loaded) == 1)
         for path in files.extras:
             if ".gestures." in path.name.lower():
-                recording = with_gestures(recording, path, gesture_tiers)
+                recording = with_gestures(recording, path, reading.gesture_tiers)
         with blame(transcript):
             recording = with_word_times(recording)
         yield recording
+
+
+def _named(recording: Recording, name: str, *, is_alone: bool) -> Recording:
+    return replace(recording, name=name if is_alone else f"{name}/{recording.name}")
 
 
 def _is_labelled(recording: Recording) -> bool:

@@ -1,24 +1,17 @@
-"""The functions that users call."""
+"""Finding units."""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
-
-from numpy.typing import ArrayLike
-
+from clausula.api.reading import Names, Paths, reading_of
 from clausula.detectors.registry import load_model
-from clausula.formats.audio import AudioArray
+from clausula.pipeline.model import Model
 from clausula.records.recording import Punctuation
 from clausula.records.words import UnitKind
 from clausula.segmenting.result import Result
-from clausula.segmenting.sources import AudioSource, FilePath, Reading, Source, load
+from clausula.segmenting.sources import AudioSource, FilePath, Source, load
 from clausula.segmenting.steps import Settings, segment_loaded
-
-if TYPE_CHECKING:
-    from clausula.signal.pitch.tracker import Pitch
+from clausula.segmenting.type_checks import type_checked
 
 
+@type_checked
 def segment(
     source: Source | None = None,
     audio: AudioSource | None = None,
@@ -26,16 +19,16 @@ def segment(
     text: str | None = None,
     sample_rate: float | None = None,
     units: UnitKind | None = None,
-    model: FilePath = "default",
+    model: FilePath | Model = "default",
     punctuation: Punctuation | None = None,
     threshold: float | None = None,
     adapt: bool = False,
     language: str | None = None,
-    tiers: Sequence[str] = (),
+    tiers: Names = (),
     speakers: FilePath | None = None,
-    gestures: FilePath | Sequence[FilePath] = (),
-    gesture_tiers: Sequence[str] = (),
-    transcribe: str | None = None,
+    gestures: Paths = (),
+    gesture_tiers: Names = (),
+    transcribe: FilePath | None = None,
     encoding: str | None = None,
 ) -> Result:
     """Find the sentences or dialog acts in speech.
@@ -48,12 +41,12 @@ def segment(
         text: Plain text, in place of `source`.
         sample_rate: The rate of an array of samples, in Hz.
         units: "sentences" or "acts"; by default, the model's first kind.
-        model: A shipped model's name, or a file made by `clausula train`.
+        model: A shipped model's name, a model file, or what `train` returned.
         punctuation: Whether to "keep", "weigh" or "ignore" the input's own sentence marks. By default a recogniser's
             are weighed and all others kept.
-        threshold: The probability at which a unit ends. Lower finds more, and shorter, units.
+        threshold: The probability at which a unit ends, above 0 and at most 1. Lower finds more, and shorter, units.
         adapt: Re-estimate from the input itself how often units end.
-        language: The language of the words, such as "en" or "fr", in place of the file's or a guess.
+        language: The language of the words, such as "en" or "fr". It overrules the file's label and the guess.
         tiers: Which tiers of a TextGrid or ELAN file hold the words.
         speakers: An RTTM file that says who speaks when.
         gestures: Files of gestures or of hand positions.
@@ -61,8 +54,16 @@ def segment(
         transcribe: A Whisper model's name or folder, with which to recognise audio that has no transcript.
         encoding: The transcript file's encoding, such as "cp1251", where it cannot be told from the bytes.
 
+    Returns:
+        The units, each with its speaker, times in seconds, type, words and punctuated text.
+
     Raises:
         ClausulaError: The input cannot be used. The message says why, in one line.
+
+    Example:
+        >>> result = clausula.segment(text="we went home it was late")
+        >>> [unit.text for unit in result.units]
+        ['We went home.', 'It was late.']
     """
     detector = load_model(model)
     if adapt:
@@ -70,31 +71,5 @@ def segment(
 
         detector = adapted(detector)
     settings = Settings(detector, units, punctuation, threshold)
-    reading = Reading(
-        tiers=_several(tiers),
-        language=language,
-        speakers=None if speakers is None else Path(speakers),
-        gestures=tuple(map(Path, _several(gestures))),
-        gesture_tiers=_several(gesture_tiers),
-        transcribe=transcribe,
-        encoding=encoding,
-    )
+    reading = reading_of(language, tiers, speakers, gestures, gesture_tiers, transcribe, encoding)
     return segment_loaded(load(source, audio, reading, text=text, sample_rate=sample_rate), settings)
-
-
-def _several(names: FilePath | Sequence[FilePath]) -> tuple[str, ...]:
-    return (os.fspath(names),) if isinstance(names, str | os.PathLike) else tuple(os.fspath(name) for name in names)
-
-
-def track_pitch(samples: ArrayLike, sample_rate: float, *, floor: float = 60.0, ceiling: float = 500.0) -> "Pitch":
-    """The pitch of speech every 10 ms, between `floor` and `ceiling` Hz: `times` in seconds, `hz` NaN where unvoiced.
-
-    `samples` are floats or integers, at any scale. Several channels are mixed.
-    """
-    from clausula.signal.pitch.tracker import PitchTracker
-
-    audio = AudioArray.of(samples, sample_rate)
-    tracker = PitchTracker(sample_rate, floor=floor, ceiling=ceiling)
-    for block in audio.blocks(audio.rate):
-        tracker.push(block[0] if len(block) == 1 else block.mean(axis=0))
-    return tracker.finish()

@@ -1,0 +1,33 @@
+"""The arguments for reading labelled speech, which `train`, `evaluate` and `compare` share."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from clausula.api.reading import Names, several
+from clausula.pipeline.labelled_speech import LabelledSpeech
+from clausula.segmenting.result import Result
+from clausula.segmenting.sources import FilePath
+
+Progress = Callable[[str], None]
+
+
+def quietly(message: str) -> None:
+    """Show no progress."""
+
+
+def labelled_speech(
+    source: str | tuple[Path | Result, ...],
+    data: FilePath,
+    cache: FilePath | None,
+    tiers: Names,
+    gesture_tiers: Names,
+    encoding: str | None,
+) -> LabelledSpeech:
+    return LabelledSpeech(
+        source,
+        Path(data),
+        cache=None if cache is None else Path(cache),
+        tiers=several(tiers),
+        gesture_tiers=several(gesture_tiers),
+        encoding=encoding,
+    )
