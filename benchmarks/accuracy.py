@@ -98,8 +98,8 @@ def case_rows(corpora: Path, split: str, name: str, corpus: str, making: dict, p
     return rows
 
 
-def adaptation_rows(corpora: Path, split: str) -> list[dict]:
-    """Map Task's moves, before and after fitting to the first ten dialogues of its train split."""
+def tailoring_rows(corpora: Path, split: str) -> list[dict]:
+    """Map Task's moves, before and after tailoring to the first ten dialogues of its train split."""
     learnt = [trial.example() for trial in islice(corpus_trials("maptask", corpora, "train"), 10)]
     fitted = trainable("default").fit(learnt, Training("acts", progress=print))
     trials = list(corpus_trials("maptask", corpora, split))
@@ -122,7 +122,7 @@ def main() -> None:
         if options.only in case[0] and (options.split == "test" or "small" not in case[0]):
             rows += case_rows(options.corpora, options.split, *case)
     if options.only in "Map Task":
-        rows += adaptation_rows(options.corpora, options.split)
+        rows += tailoring_rows(options.corpora, options.split)
     print(table(rows, {"ece": ".3f"}), end="")
 
 

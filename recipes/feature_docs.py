@@ -15,7 +15,7 @@ MARKER = "<!-- From here on, `python -m recipes.feature_docs` writes this page. 
 def with_current_tables(page: str) -> str:
     lines = [page.partition(MARKER)[0] + MARKER]
     for name, family in FAMILIES.items():
-        lines += [f"## Family `{name}`" + " (needs audio)" * family.needs_audio, ""]
+        lines += [f"## Family `{name}`" + " (needs audio)" * ("audio" in family.needs), ""]
         lines += ["| Feature | Unit | Definition | In the paper |", "|---|---|---|---|"]
         lines += [
             f"| `{each.name}` | {each.unit} | {each.definition} | {each.paper_name} |" for each in family.features

@@ -8,6 +8,7 @@ import numpy as np
 from clausula.corpora.catalogue import CORPORA
 from clausula.cues import gesture
 from clausula.cues.evidence import Evidence
+from clausula.cues.registry import feature_columns
 from clausula.detectors.default.fusion import Calibration, situation
 from clausula.detectors.default.word_habits import tagged
 from clausula.evaluation.conditions import drop_speakers, drop_times
@@ -108,7 +109,7 @@ def gesture_weights(root: Path, calibration: Calibration) -> dict[str, float]:
     for meeting in CORPORA["ami-hand"].read(root, "train"):
         evidence = Evidence(meeting)
         odds = logit(calibration(1 - tagged(evidence)["acts"][:, 0]))
-        cues = gesture.compute(evidence)
+        cues = feature_columns(evidence, gesture.INDICATORS)
         table = np.column_stack([np.ones(len(odds)), odds, *(cues[name] for name in gesture.INDICATORS)])
         known = ~np.isnan(table).any(axis=1)
         # The first two columns take up the difference between AMI's acts and MRDA's, and are let off the prior.

@@ -3,8 +3,9 @@
 import numpy as np
 
 from clausula.detectors.default.fusion import Calibration
-from clausula.detectors.default.fusion_table import general_cues, open_to_correction, question_cues
+from clausula.detectors.default.fusion_table import correctable_gaps, general_cues, question_cues
 from clausula.detectors.default.named_forest import NamedForest, as_table
+from clausula.learning.folds import assign_folds
 from clausula.learning.logistic import fit_logistic
 from clausula.learning.odds import logit, sigmoid
 from recipes.fusion.boosting import boost
@@ -40,7 +41,7 @@ def starting_odds(example: Example, calibrations: dict[str, Calibration]) -> np.
 
 
 def corrected_rows(example: Example) -> np.ndarray:
-    return np.ones(len(example.counts), dtype=bool) if is_wordless(example) else open_to_correction(example.cues)
+    return np.ones(len(example.counts), dtype=bool) if is_wordless(example) else correctable_gaps(example.cues)
 
 
 def fit_trees(
@@ -73,7 +74,7 @@ def fit_with_threshold(examples: list[Example], calibrations: dict[str, Calibrat
     """Trees from the train split. The threshold is chosen on dev and on train's people held out in turn."""
     train = [example for example in examples if example.split == "train"]
     people = sorted({(example.corpus, example.name.partition("-")[0]) for example in train})
-    fold_of = {person: number % FOLDS for number, (_, person) in enumerate(people)}
+    fold_of = dict(zip((person for _, person in people), assign_folds(np.arange(len(people)), FOLDS), strict=True))
     folds = [fold_of.get(example.name.partition("-")[0], FOLDS) for example in examples]
     cases: dict[tuple[str, str], list] = {}
     for fold in range(FOLDS + 1):

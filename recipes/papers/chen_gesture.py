@@ -18,10 +18,12 @@ import numpy as np
 from clausula.cli.display import say, table
 from clausula.cues.evidence import Evidence
 from clausula.cues.gesture import EDGES, INDICATORS, OFFSETS, edge_name
-from clausula.detectors.papers.gaps import Lesson, needs, stream_order
+from clausula.cues.registry import needs
+from clausula.detectors.papers.gaps import stream_order
 from clausula.detectors.papers.hmm import HiddenEventModel, load_hmm
-from clausula.detectors.papers.maxent import gesture_indicators, hear, speech_indicators
+from clausula.detectors.papers.maxent import gesture_indicators, hmm_posteriors, speech_indicators
 from clausula.detectors.papers.settings import HmmSettings, Weights
+from clausula.detectors.papers.training_data import TrainingData
 from clausula.detectors.protocol import Training
 from clausula.evaluation.gesture_ratio import ALL_WORDS, BETWEEN, gesture_ratios
 from clausula.evaluation.significance import sign_test
@@ -49,32 +51,32 @@ class Study:
 
     def __init__(self, examples: Sequence[Evidence], hmm: HiddenEventModel) -> None:
         self.examples, self.hmm = examples, hmm
-        self.lesson = lesson = Lesson.of(examples, Training("acts"))
-        self.in_view = lesson.gaps.has["gestures"]
-        heard = {binned: hear(hmm, lesson.gaps, binned)[0] for binned, _ in TABLE_6.values()}
-        self.posteriors = np.split(heard["none"][:, 0], np.flatnonzero(np.diff(lesson.recording)) + 1)
+        self.data = data = TrainingData.of(examples, Training("acts"))
+        self.in_view = data.gaps.has["gestures"]
+        from_hmm = {binned: hmm_posteriors(hmm, data.gaps, binned)[0] for binned, _ in TABLE_6.values()}
+        self.posteriors = np.split(from_hmm["none"][:, 0], np.flatnonzero(np.diff(data.recording)) + 1)
         seen = np.concatenate(list(map(gesture_indicators, examples, self.posteriors)))
         self.indicators = {
-            name: np.hstack([speech_indicators(heard[binned]), *[seen] * with_gestures])
+            name: np.hstack([speech_indicators(from_hmm[binned]), *[seen] * with_gestures])
             for name, (binned, with_gestures) in TABLE_6.items()
         }
 
     def decisions(self, repeats: int) -> dict[str, Flags]:
         """For each system, whether it ends a unit: a row for each repeat and a column for each gap."""
-        gaps = self.lesson.gaps
+        gaps = self.data.gaps
         fixed = {"LM": self.hmm.weighted(mapw=0), "PM": self.hmm.weighted(lmw=0), HMM: self.hmm}
         found = {name: model.posteriors(gaps)[0][None] >= 0.5 for name, model in fixed.items()}
         learnt: dict[str, Flags] = defaultdict(lambda: np.zeros((repeats, len(gaps)), dtype=bool))
         for fold in cross_validation(range(len(self.examples)), min(FOLDS, len(self.examples)), repeats):
-            is_test = np.isin(self.lesson.recording, fold.test)
+            is_test = np.isin(self.data.recording, fold.test)
             for name, ends in self._fold(is_test):
                 learnt[name][fold.repeat, is_test] = ends
         return {name: ends | gaps.is_last for name, ends in (found | learnt).items()}
 
     def _fold(self, is_test: Flags) -> Iterator[tuple[str, Flags]]:
-        lesson, hmm = self.lesson, self.hmm
-        unspoken = tuple(name for name in lesson.features if "words" not in needs([name]))
-        train, test = replace(lesson.only(~is_test), features=unspoken), lesson.gaps.only(is_test)
+        data, hmm = self.data, self.hmm
+        unspoken = tuple(name for name in data.features if "words" not in needs([name]))
+        train, test = replace(data.only(~is_test), features=unspoken), data.gaps.only(is_test)
         own = HiddenEventModel.learn(train, HmmSettings(trees=1, fallbacks=False), Training("acts"))
         for name, model in (
             ("PM (own)", replace(own, gesture=())),
@@ -82,9 +84,9 @@ class Study:
             ("LM + PM + gesture tree", replace(hmm, gesture=own.gesture)),
         ):
             yield name, model.posteriors(test)[0] >= 0.5
-        rows = ~is_test & lesson.gaps.served_by(INDICATORS)
+        rows = ~is_test & data.gaps.rows_with(INDICATORS)
         for name, indicators in self.indicators.items():
-            yield name, indicators[is_test] @ fit_logistic(indicators[rows], lesson.is_boundary[rows]) >= 0
+            yield name, indicators[is_test] @ fit_logistic(indicators[rows], data.is_boundary[rows]) >= 0
 
     def table_4(self) -> str:
         in_word_order = [
@@ -103,7 +105,7 @@ class Study:
 
 
 def report(name: str, study: Study, repeats: int) -> None:
-    truth = study.lesson.is_boundary[study.in_view]
+    truth = study.data.is_boundary[study.in_view]
     decisions = {system: ends[:, study.in_view] for system, ends in study.decisions(repeats).items()}
     errors = {system: (ends != truth).mean(axis=0) > 0.5 for system, ends in decisions.items()}
 

@@ -17,15 +17,15 @@ import numpy as np
 from clausula.cli.display import say
 from clausula.corpora.catalogue import CORPORA
 from clausula.cues.evidence import Evidence
+from clausula.cues.registry import needs
 from clausula.detectors.papers.boost import BoostedModel
-from clausula.detectors.papers.gaps import needs
 from clausula.detectors.papers.hmm import HiddenEventModel
 from clausula.detectors.papers.maxent import MaxEntModel
-from clausula.detectors.papers.stumps import Ensemble
 from clausula.detectors.papers.tree_model import TreeModel
 from clausula.detectors.protocol import Training
 from clausula.detectors.storage import SHIPPED
 from clausula.evaluation.conditions import absorb_pauses, drop_speakers
+from clausula.learning.stumps import Ensemble
 
 SEED = 0
 TIMING = ("pause", "duration", "turn")
@@ -76,7 +76,7 @@ def build_hmm(corpora: Corpora) -> HiddenEventModel:
 def build_maxent(corpora: Corpora, hmm: HiddenEventModel) -> MaxEntModel:
     model = MaxEntModel.fit(corpora.meetings, training(SPEECH, posteriors="all", fallbacks="no", **MAXENT_WEIGHTS))
     speech = replace(hmm, gesture=()).weighted(**MAXENT_WEIGHTS)
-    model = replace(model, hmm=speech, scope=replace(model.scope, threshold=MAXENT_THRESHOLD))
+    model = replace(model, hmm=speech, info=replace(model.info, threshold=MAXENT_THRESHOLD))
     return model.extended(corpora.gestures, training(["gesture"]))
 
 

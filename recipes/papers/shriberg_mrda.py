@@ -12,7 +12,6 @@ import numpy as np
 
 from clausula.cli.display import Row, say, table
 from clausula.cues.evidence import Evidence
-from clausula.detectors.papers.adaptation import with_columns
 from clausula.detectors.papers.gaps import features_of
 from clausula.detectors.papers.hmm import load_hmm
 from clausula.detectors.protocol import Training
@@ -40,7 +39,7 @@ class PaperTrial(Trial):
     @cached_property
     def evidence(self) -> Evidence:
         names = {"start_to_start", *features_of(["turn"])} - {"turn"}
-        return with_columns(Evidence(self.given), dict.fromkeys(names, np.full(len(self.given.words), np.nan)))
+        return Evidence(self.given).with_features(dict.fromkeys(names, np.full(len(self.given.words), np.nan)))
 
 
 def by_family(train: Sequence[Trial], test: Sequence[Trial]) -> None:

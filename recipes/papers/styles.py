@@ -14,7 +14,7 @@ import numpy as np
 
 from clausula.cli.display import say, table
 from clausula.cues.evidence import Evidence
-from clausula.detectors.papers.adaptation import adapted, training_prior, with_columns
+from clausula.detectors.papers.adaptation import adapted, training_prior
 from clausula.detectors.protocol import Training
 from clausula.evaluation.chance import boundary_rate
 from clausula.evaluation.distributions import Sample, ks_distance, pause_rates, ranking
@@ -46,7 +46,7 @@ class PaperTrial(Trial):
     def evidence(self) -> Evidence:
         blank = np.full(len(self.given.words), np.nan)
         names = ("start_to_start", "pitch_slope_across", "energy_slope_across")
-        return with_columns(Evidence(self.given), dict.fromkeys(names, blank))
+        return Evidence(self.given).with_features(dict.fromkeys(names, blank))
 
 
 def read(name: str, split: str, options: argparse.Namespace) -> list[Trial]:

@@ -10,8 +10,9 @@ from builders import timed_words, unlabelled, voice
 from clausula.corpora.catalogue import CORPORA
 from clausula.corpora.labels import in_spoken_order
 from clausula.cues.evidence import Evidence
+from clausula.cues.registry import needs
 from clausula.cues.table import feature_table
-from clausula.detectors.papers.gaps import Gaps, feature_sets, features_of, needs
+from clausula.detectors.papers.gaps import GapTable, feature_sets, features_of
 from clausula.detectors.protocol import Training
 from clausula.detectors.registry import load_model, trainable
 from clausula.detectors.storage import Stored
@@ -33,6 +34,11 @@ def talk(seed, count=40):
     sentences = np.random.default_rng(seed).choice(SENTENCES, (2, count))
     streams = [timed_words(" ".join(own), "AB"[at], start=0.1 * at) for at, own in enumerate(sentences)]
     return Recording(in_spoken_order(streams[0] + streams[1]), f"talk{seed}")
+
+
+def backwards(words):
+    """The same speech in a language that shares next to no words with it."""
+    return tuple(word._replace(text=word.text[::-1]) for word in words)
 
 
 def gestured(seed):
@@ -71,7 +77,7 @@ def test_it_learns_and_copes_with_poorer_input(method):
         (drop_times(test), ("words", "speakers")),
         (one_speaker, ("words", "times")),
         (drop_times(one_speaker), ("words",)),
-        (replace(test, language="fr", is_language_certain=True), ("times", "speakers")),
+        (replace(test, words=backwards(test.words), language="fr", is_language_certain=True), ("times", "speakers")),
     ):
         assert accuracy(trained(method), recording) > 0.97
         assert predict(trained(method), recording).evidence == evidence
@@ -130,7 +136,7 @@ def test_the_weights_choose_a_half_of_the_hmm():
     assert predict(model.weighted(mapw=0), test).boundary == pytest.approx(predict(words_only, test).boundary)
     once, twice = (predict(model.weighted(lmw=0, mapw=mapw), test) for mapw in (1, 2))
     assert once.evidence == ("times", "speakers")
-    assert twice.boundary == pytest.approx(sigmoid(2 * logit(once.boundary) - logit(model.scope.prior)))
+    assert twice.boundary == pytest.approx(sigmoid(2 * logit(once.boundary) - logit(model.prior)))
 
 
 def test_maxent_does_not_trust_an_hmm_that_only_remembers():
@@ -168,7 +174,7 @@ def test_richer_feature_sets_come_first():
 
 
 def test_timing_context_counts_words_around_pauses():
-    gaps = Gaps.of(Evidence(Recording(tuple(timed_words("a b | c d e | f")))), features_of(["context"]))
+    gaps = GapTable.of(Evidence(Recording(tuple(timed_words("a b | c d e | f")))), features_of(["context"]))
     assert gaps.column("words_since_pause")[:5].tolist() == [1, 2, 1, 2, 3]
     assert gaps.column("words_until_pause")[:5].tolist() == [1, 3, 2, 1, 1]
     assert gaps.column("pause_next")[:4].tolist() == [0.8, 0, 0, 0.8]

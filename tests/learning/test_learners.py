@@ -5,16 +5,22 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from clausula.detectors.papers.adaboost import SMOOTHING, Grams, boost
-from clausula.detectors.papers.gaps import Gaps, Lesson
+from clausula.cues.evidence import Evidence
+from clausula.cues.registry import feature_columns, feature_names
+from clausula.detectors.papers.gaps import GapTable
+from clausula.detectors.papers.languages import KnownLanguages
 from clausula.detectors.papers.settings import HmmSettings
-from clausula.detectors.papers.stumps import Ensemble, word_grams
+from clausula.detectors.papers.training_data import TrainingData
 from clausula.detectors.papers.tree_model import TreeModel
+from clausula.learning.adaboost import SMOOTHING, Categories, boost
 from clausula.learning.bins import MISSING, Binned
 from clausula.learning.cart import Grower
 from clausula.learning.forest import Forest
 from clausula.learning.logistic import fit_logistic, minimise
 from clausula.learning.odds import logit, sigmoid
+from clausula.learning.stumps import Ensemble
+from clausula.records.recording import Recording
+from clausula.records.words import Word
 
 FEATURES = ("pause", "word_duration")
 STUMP = {
@@ -28,7 +34,7 @@ STUMP = {
 }
 
 
-def lesson(size=400, seed=0):
+def training_data(size=400, seed=0):
     """Boundaries are likely at long or unknown pauses, and after "right"."""
     random = np.random.default_rng(seed)
     forms = random.choice(["so", "right", "the", "we"], size).tolist()
@@ -36,8 +42,8 @@ def lesson(size=400, seed=0):
     pause[random.random(size) < 0.1] = np.nan
     is_boundary = random.random(size) < 0.05 + 0.6 * ~(pause < 0.7) + 0.3 * (np.array(forms) == "right")
     has = {source: np.ones(size, dtype=bool) for source in ("words", "times")}
-    gaps = Gaps(forms, dict(zip(FEATURES, (pause, duration), strict=True)), np.arange(size) == size - 1, has)
-    return Lesson(gaps, is_boundary, FEATURES, np.zeros(size, dtype=np.intp), True)
+    gaps = GapTable(forms, dict(zip(FEATURES, (pause, duration), strict=True)), np.arange(size) == size - 1, has)
+    return TrainingData(gaps, is_boundary, FEATURES, np.zeros(size, dtype=np.intp), KnownLanguages())
 
 
 def test_a_forest_sums_and_averages_its_trees():
@@ -75,7 +81,7 @@ def test_bins_agree_with_their_thresholds():
 
 
 def test_a_tree_finds_the_planted_split_and_prunes_the_noise():
-    data = lesson(4000)
+    data = training_data(4000)
     grower = Grower([Binned.of(data.gaps.column(name)) for name in FEATURES], data.is_boundary, depth=8, leaf_cost=8)
     tree = grower.grow(np.ones(4000, dtype=np.intp))
     assert tree.feature.tolist() == [0, -1, -1]
@@ -86,7 +92,7 @@ def test_a_tree_finds_the_planted_split_and_prunes_the_noise():
 
 @pytest.mark.parametrize("trees", [1, 20])
 def test_tree_posteriors_are_divided_by_the_prior_of_their_samples(trees):
-    data = lesson(4000)
+    data = training_data(4000)
     model = TreeModel.fit(data, FEATURES, HmmSettings(trees=trees, leaf_cost=3), seed=0)
     table = np.column_stack([data.gaps.column(name) for name in FEATURES])
     ratio = model.log_ratio(data.gaps, np.ones(4000, dtype=bool))
@@ -107,16 +113,16 @@ def plain_adaboost(questions, is_boundary, rounds):
 
 
 def test_boosting_matches_plain_adaboost():
-    data = lesson()
-    texts = word_grams(data.gaps)
+    data = training_data()
+    texts = feature_columns(Evidence(Recording(tuple(map(Word, data.gaps.forms)))), feature_names(["lexical"]))
     questions = [(np.array(each) != text).astype(int) for each in texts.values() for text in dict.fromkeys(each)]
     for column in data.gaps.columns.values():
         questions += [np.where(np.isnan(column), 2, column > value) for value in np.unique(column[~np.isnan(column)])]
     continuous = {name: Binned.of(column) for name, column in data.gaps.columns.items()}
-    grams = {name: Grams.of(each, cutoff=1) for name, each in texts.items()}
+    grams = {name: Categories.of(each, cutoff=1) for name, each in texts.items()}
     stumps = list(islice(boost(continuous, grams, data.is_boundary, np.zeros(400), 1.0), 25))
     assert [stump.feature for stump in stumps[:2]] == ["pause", "current word"]
-    score = Ensemble.of((*continuous, *grams), stumps).score(data.gaps)
+    score = Ensemble.of((*continuous, *grams), stumps).score((texts | data.gaps.columns).get, 400)
     assert score == pytest.approx(plain_adaboost(questions, data.is_boundary, 25), abs=1e-4)
 
 
@@ -125,11 +131,6 @@ def test_boosting_stays_finite_on_separable_data():
     stumps = list(islice(boost({"pause": Binned.of(column)}, {}, column > 49, np.zeros(100), 1.0), 2000))
     assert {stump.test for stump in stumps} == {49.5}
     assert all(-3 < stump.yes < 0 < stump.no < 3 for stump in stumps)
-
-
-def test_word_grams_stay_within_a_speaker():
-    grams = word_grams(Gaps(["a", "b", "c"], {}, np.array([False, True, True]), {}))
-    assert grams["three words"] == ["<EDGE> a b", "a b <EDGE>", "<EDGE> c <EDGE>"]
 
 
 @pytest.mark.parametrize("variance", [1.0, 0.05])

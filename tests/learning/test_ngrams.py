@@ -6,11 +6,17 @@ from itertools import product
 import numpy as np
 import pytest
 
+from clausula.cues.evidence import Evidence
 from clausula.detectors.papers.arpa import read_arpa, write_arpa
+from clausula.detectors.papers.hmm import HiddenEventModel
+from clausula.detectors.papers.languages import KnownLanguages
+from clausula.detectors.papers.model import ModelInfo
 from clausula.learning.forward_backward import boundary_posteriors
 from clausula.learning.kneser_ney import estimate
 from clausula.learning.ngrams import END, EVENT, START
 from clausula.records.errors import ClausulaError
+from clausula.records.recording import Recording
+from clausula.records.words import Word
 
 SENTENCE_MODEL = """made by another toolkit
 
@@ -141,10 +147,14 @@ def test_another_toolkit_reads_our_arpa_files(tmp_path):
 def test_a_model_of_whole_sentences_restarts_at_each_boundary(tmp_path):
     (tmp_path / "other.arpa").write_text(SENTENCE_MODEL, newline="\r\n")
     model = read_arpa(tmp_path / "other.arpa")
-    posteriors = boundary_posteriors(model.lattice(["yes", "no"], last_only(2)), last_only(2))
+    posteriors = boundary_posteriors(model.lattice(["YES", "NO"], last_only(2)), last_only(2))
     apart, together = 10 ** (-0.25 - 0.3 - 0.5), 10**-0.7
     assert posteriors == pytest.approx([apart / (apart + together), 1], abs=1e-6)
-    assert np.isfinite(model.lattice(["maybe", "yes"], last_only(2))).all()
+    assert np.isfinite(model.lattice(["maybe", "YES"], last_only(2))).all()
+    # The detector finds plain words in a vocabulary that has capitals.
+    hmm = HiddenEventModel(ModelInfo("sentences", 0.1, KnownLanguages()), model)
+    found = hmm.predict(Evidence(Recording((Word("Yes"), Word("no")))), "sentences")
+    assert found.boundary == pytest.approx(posteriors)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from clausula.cues.pause import pause_after
-from clausula.cues.turn import at, find_turns
+from clausula.cues.timing import timing_columns
+from clausula.cues.turn import find_turns, until_other_starts
 from clausula.records.timeline import Timeline
 from clausula.runtime.arrays import Indices
 
@@ -38,24 +38,8 @@ class Excerpt(Timeline):
 
 
 def word_context(timeline: Timeline, letters: Sequence[int]) -> NDArray[np.float32]:
-    """A row a word, and a column for each of CUE_SCALES."""
+    """A row a word, and a column for each of the features named in CUE_SCALES."""
     turns = find_turns(timeline)
-    pause = pause_after(timeline)
-    present = np.zeros(len(pause))
-    # With one speaker or no labels, nothing is known about turns.
-    unknown = 0.0 if len(timeline.streams) > 1 else np.nan
-    columns = {
-        "pause_after": pause,
-        "pause_before": timeline.preceding(pause),
-        "duration": np.maximum(timeline.end - timeline.start, 0),
-        "to_next_start": np.maximum(timeline.following(timeline.start) - timeline.start, 0),
-        "letters": np.minimum(letters, 20),
-        "is_first": np.isnan(timeline.preceding(present)),
-        "is_last": np.isnan(timeline.following(present)),
-        "others_words_after": np.minimum(turns.words_between, 200) + unknown,
-        "others_words_before": np.minimum(turns.words_before, 200) + unknown,
-        "until_other_starts": at(timeline.start, turns.next_other) - timeline.end,
-        "since_other_ended": timeline.start - at(timeline.end, turns.previous_other),
-    }
+    columns = timing_columns(timeline, turns, letters) | {"until_other_starts": until_other_starts(timeline, turns)}
     # Finer steps than 10 ms show only where a corpus was cut for alignment.
     return np.column_stack([columns[name] for name in CUE_SCALES]).clip(-200, 200).round(2).astype(np.float32)

@@ -7,7 +7,7 @@ from math import nan
 import numpy as np
 
 from clausula.cues.evidence import Evidence
-from clausula.cues.feature import Feature
+from clausula.cues.feature import Feature, needing
 from clausula.cues.pause import coarsened
 from clausula.cues.phones import PhoneKind, normalised_durations, phone_kinds
 from clausula.records.audio import FRAME_STEP
@@ -38,7 +38,7 @@ _OF_PHONES = (
     Feature("last_phone_norm", "z", "Its z-score.", _CHEN + "phone duration"),
 )
 FEATURES = (
-    *_OF_PHONES,
+    *needing("phones", *_OF_PHONES),
     Feature("word_duration", "s", "Duration of the word."),
     Feature("word_lengthening", "log ratio", "That duration over what its spelling and the speaker's rate predict."),
     Feature("word_lengthening_own", "log ratio", "`word_lengthening`, less its mean over the same word's other uses."),

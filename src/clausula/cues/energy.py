@@ -31,7 +31,7 @@ def compute(evidence: Evidence) -> dict[str, Floats]:
     assert evidence.sound is not None
     contours = [energy_contour(channel) for channel in evidence.sound.channels]
     mean, deviation = np.full((2, len(evidence.recording.words)), np.nan)
-    for voice in find_voices(evidence):
+    for voice in evidence.measured(find_voices):
         if len(levels := contours[voice.channel].values[frames_of(voice, evidence, contours)]):
             mean[voice.rows], deviation[voice.rows] = levels.mean(), max(levels.std(), _LEAST_DEVIATION_DB)
     readings = read_contours(evidence, contours, mean, deviation)

@@ -1,7 +1,10 @@
 """A recording with everything that is measured from it, each thing once and only when asked for."""
 
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -10,8 +13,8 @@ from clausula.records.audio import FRAME_STEP
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
-from clausula.records.words import Ending
-from clausula.runtime.arrays import Indices
+from clausula.records.words import Ending, UnitKind
+from clausula.runtime.arrays import Floats, Indices
 from clausula.text.language import UNKNOWN, commonest, word_languages
 from clausula.text.marks import marked_endings, plain
 
@@ -22,14 +25,43 @@ if TYPE_CHECKING:
 _OVERRUN_SECONDS, _OVERRUN_SHARE = 2.0, 0.1
 _LONGEST_WORD = 1.5
 
+T = TypeVar("T")
+
 
 class Evidence:
     """What detectors learn from and predict from. `sound` may be given where it has been measured already."""
 
+    replaced_features: Mapping[str, Floats] = MappingProxyType({})
+    """Columns that stand in for the features of the same names. See `with_features`."""
+
     def __init__(self, recording: Recording, sound: "Sound | None" = None) -> None:
         self.recording = recording
-        if sound is not None:
-            self.__dict__["sound"] = sound
+        self._given_sound = sound
+        self._measurements: dict[Hashable, Any] = {}
+
+    def measured(self, measure: Callable[["Evidence"], T]) -> T:
+        """`measure(self)`, computed on the first call and kept. It must not read the words' `closes`."""
+        if measure not in self._measurements:
+            self._measurements[measure] = measure(self)
+        result: T = self._measurements[measure]
+        return result
+
+    def with_answers(
+        self, endings: Sequence[Ending | None], kind: UnitKind | None, unknown: Collection[int] = ()
+    ) -> "Evidence":
+        """The same measurements, with `endings` as the words' `closes`, to learn from.
+
+        Each speaker's stream is split after the positions in `unknown`, since nothing is learnt from a stream's end.
+        """
+        words = tuple(word._replace(closes=end) for word, end in zip(self.recording.words, endings, strict=True))
+        is_cut = np.isin(np.arange(len(words)), list(unknown))
+        streams = (part for own in self.given.streams for part in np.split(own, np.flatnonzero(is_cut[own[:-1]]) + 1))
+        given = replace(self.given, streams=tuple(streams))
+        return _Variant(self, replace(self.recording, words=words, kind=kind), given, self.replaced_features)
+
+    def with_features(self, columns: Mapping[str, Floats]) -> "Evidence":
+        """The same measurements, with these columns in place of the features of the same names."""
+        return _Variant(self, self.recording, self.given, {**self.replaced_features, **columns})
 
     @cached_property
     def forms(self) -> list[str]:
@@ -62,8 +94,8 @@ class Evidence:
     @cached_property
     def sound(self) -> "Sound | None":
         audio = self.recording.audio
-        if audio is None:
-            return None
+        if audio is None or self._given_sound is not None:
+            return self._given_sound
         from clausula.signal.sound import analyse
 
         sound = analyse(audio)
@@ -104,3 +136,36 @@ class Evidence:
             rows = self.channels == number
             start[rows], end[rows] = trim_to_speech(start[rows], end[rows], channel.speech)
         return Timeline(start, end, given.streams)
+
+
+class _Variant(Evidence):
+    """Another view of an Evidence. It leaves all measuring to the original, so the two share the work."""
+
+    def __init__(
+        self, original: Evidence, recording: Recording, given: Timeline, replaced_features: Mapping[str, Floats]
+    ) -> None:
+        super().__init__(recording)
+        self._original, self.given, self.replaced_features = original, given, replaced_features
+
+    def measured(self, measure: Callable[[Evidence], T]) -> T:
+        return self._original.measured(measure)
+
+    @cached_property
+    def forms(self) -> list[str]:
+        return self._original.forms
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return self._original.languages
+
+    @cached_property
+    def sound(self) -> "Sound | None":
+        return self._original.sound
+
+    @cached_property
+    def channels(self) -> Indices:
+        return self._original.channels
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return self._original.timeline

@@ -53,7 +53,7 @@ def place_breaks(evidence: Evidence) -> list[PlacedBreaks]:
     changes_turn = hands_over(evidence)
     channels = evidence.sound.channels if evidence.sound else ()
     placed = []
-    for number, (channel, pitch) in enumerate(zip(channels, pitch_contours(evidence), strict=True)):
+    for number, (channel, pitch) in enumerate(zip(channels, evidence.measured(pitch_contours), strict=True)):
         rows = np.flatnonzero(evidence.channels == number)
         rows = rows[np.argsort(middles[rows], kind="stable")]
         breaks = find_breaks(channel, middles[rows[changes_turn[rows]]], pitch=pitch)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausula.cues.evidence import Evidence
-from clausula.cues.feature import Feature
+from clausula.cues.feature import Feature, needing
 from clausula.records.audio import Track
 from clausula.records.gestures import Gesture, HandMotion
 from clausula.runtime.arrays import Flags, Floats, Indices
@@ -43,7 +43,7 @@ _MOTION = (
     ),
     Feature("hand_effort_change", "m/s", "The mean effort after the gap less that before it."),
 )
-FEATURES: tuple[Feature, ...] = (*_INDICATORS, *_MOTION)
+FEATURES: tuple[Feature, ...] = (*_INDICATORS, *needing("hands", *_MOTION))
 INDICATORS = tuple(feature.name for feature in _INDICATORS)
 MOTION = tuple(feature.name for feature in _MOTION)
 

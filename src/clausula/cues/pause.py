@@ -1,15 +1,10 @@
 """Pauses between one speaker's words."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from clausula.cues.feature import Feature
 from clausula.records.timeline import Timeline
 from clausula.runtime.arrays import Floats
-
-if TYPE_CHECKING:
-    from clausula.cues.evidence import Evidence
 
 SHORTEST_PAUSE = 0.05
 
@@ -21,8 +16,7 @@ FEATURES = (
 )
 
 
-def compute(evidence: "Evidence") -> dict[str, Floats]:
-    timeline = evidence.timeline
+def compute(timeline: Timeline) -> dict[str, Floats]:
     pause = audible_pause(timeline)
     usual = np.ones(len(pause))
     for stream in timeline.streams:

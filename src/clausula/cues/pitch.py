@@ -65,9 +65,9 @@ FEATURES = (
 
 def compute(evidence: Evidence) -> dict[str, Floats]:
     assert evidence.sound is not None
-    contours = pitch_contours(evidence)
+    contours = evidence.measured(pitch_contours)
     baseline, topline = np.empty((2, len(evidence.recording.words)))
-    for voice in find_voices(evidence):
+    for voice in evidence.measured(find_voices):
         hertz = evidence.sound.channels[voice.channel].pitch.values[frames_of(voice, evidence, contours)]
         register = fit_register(np.log(hertz, dtype=np.float64))
         baseline[voice.rows], topline[voice.rows] = register.baseline, register.topline

@@ -3,11 +3,23 @@
 import numpy as np
 
 from clausula.cues.evidence import Evidence
+from clausula.cues.feature import Feature
 from clausula.runtime.arrays import Floats
 from clausula.text.marks import TOO_LONG_FOR_A_SENTENCE, has_comma, spelling
 
 STRENGTHS = {"incomplete": 2.0, "statement": 3.0, "question": 4.0}
 _NEARBY = 60
+
+FEATURES = (
+    Feature("mark", "0 to 4", "The word's own mark: none, a comma, or one of the sentence ends in STRENGTHS."),
+    Feature("mark_before", "0 to 4", "`mark` of the speaker's previous word."),
+    Feature("mark_after", "0 to 4", "`mark` of the speaker's next word."),
+    Feature("next_capital", "0 or 1", "Whether the speaker's next word has a capital, and is not the word I."),
+    Feature("words_since_stop", "words", "The speaker's words since the last mark that ends a sentence."),
+    Feature("words_until_stop", "words", "The speaker's words until the next such mark."),
+    Feature("stops_nearby", "0 to 1", f"The share of words with such a mark, among {_NEARBY} on either side."),
+    Feature("commas_nearby", "0 to 1", "The share of those words with a comma."),
+)
 
 
 def mark_cues(evidence: Evidence) -> dict[str, Floats]:

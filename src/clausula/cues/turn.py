@@ -1,17 +1,14 @@
 """What the other speakers do around each word."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clausula.cues.feature import Feature
+from clausula.cues.evidence import Evidence
+from clausula.cues.feature import Feature, needing
 from clausula.cues.pause import audible_pause, coarsened
 from clausula.records.timeline import Timeline
 from clausula.runtime.arrays import Floats, Indices
-
-if TYPE_CHECKING:
-    from clausula.cues.evidence import Evidence
 
 TURN_PAUSE = 0.5
 
@@ -21,19 +18,31 @@ FEATURES = (
         "0 or 1",
         "Whether the speaker stops: for good, for over 500 ms, or for a pause in which another begins a word.",
         "Shriberg 2.3.3: turn",
+        ("times",),
     ),
-    Feature("speaker_change", "0 or 1", "Whether another speaker begins a word before this one's next."),
-    Feature("others_words", "words", "How many words others begin before this speaker's next."),
-    Feature(
-        "overlap_speakers",
+    *needing(
         "speakers",
-        "How many others speak between the start of this word and the end of the speaker's next.",
-        "Shriberg 2.3.3: overlapping talkers",
+        Feature("speaker_change", "0 or 1", "Whether another speaker begins a word before this one's next."),
+        Feature("others_words", "words", "How many words others begin before this speaker's next."),
+        *needing(
+            "times",
+            Feature(
+                "overlap_speakers",
+                "speakers",
+                "How many others speak between the start of this word and the end of the speaker's next.",
+                "Shriberg 2.3.3: overlapping talkers",
+            ),
+            Feature("overlap", "0 or 1", "Whether `overlap_speakers` is 1 or more.", "Shriberg 2.3.3: overlap"),
+            Feature(
+                "until_other_starts", "s", "From the end of this word to the next word that another speaker begins."
+            ),
+        ),
     ),
-    Feature("overlap", "0 or 1", "Whether `overlap_speakers` is 1 or more.", "Shriberg 2.3.3: overlap"),
-    Feature("until_other_starts", "s", "From the end of this word to the next word that another speaker begins."),
-    Feature("time_in_turn", "s", "From the start of the first word after the last `turn` to the end of this one."),
-    Feature("words_in_turn", "words", "The speaker's words since the last `turn`, this one included."),
+    *needing(
+        "times",
+        Feature("time_in_turn", "s", "From the start of the first word after the last `turn` to the end of this one."),
+        Feature("words_in_turn", "words", "The speaker's words since the last `turn`, this one included."),
+    ),
 )
 
 
@@ -73,6 +82,10 @@ def at(values: Floats, positions: Indices) -> Floats:
     return np.append(values, np.nan)[positions]
 
 
+def until_other_starts(timeline: Timeline, turns: Turns) -> Floats:
+    return at(timeline.start, turns.next_other) - timeline.end
+
+
 def turn_ends(timeline: Timeline, turns: Turns) -> Floats:
     """1 where the speaker stops and 0 elsewhere; NaN where neither times nor speakers can tell."""
     pause = audible_pause(timeline)
@@ -83,7 +96,7 @@ def turn_ends(timeline: Timeline, turns: Turns) -> Floats:
     return ends
 
 
-def compute(evidence: "Evidence") -> dict[str, Floats]:
+def compute(evidence: Evidence) -> dict[str, Floats]:
     timeline = evidence.timeline
     turns = find_turns(timeline)
     ends = turn_ends(timeline, turns)
@@ -102,7 +115,7 @@ def compute(evidence: "Evidence") -> dict[str, Floats]:
         "others_words": turns.words_between + unknown,
         "overlap_speakers": overlapping,
         "overlap": np.sign(overlapping),
-        "until_other_starts": coarsened(at(timeline.start, turns.next_other) - timeline.end),
+        "until_other_starts": coarsened(until_other_starts(timeline, turns)),
         "time_in_turn": coarsened(time_in_turn),
         "words_in_turn": np.where(np.isnan(ends), np.nan, words_in_turn),
     }

@@ -1,8 +1,7 @@
 """Whose voice each word is in, and the contours that several families of features read."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import wraps
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from clausula.signal.pitch.register import voice_groups
 
 if TYPE_CHECKING:
     from clausula.signal.pitch.stylisation import Contour
-
-T = TypeVar("T")
 
 _PHRASE_PAUSE = 0.25
 _LONGEST_WORD_FRAMES = 200
@@ -27,33 +24,17 @@ class Voice(NamedTuple):
     channel: int
 
 
-def kept_on_evidence(measure: Callable[[Evidence], T]) -> Callable[[Evidence], T]:
-    """Measure once for an Evidence, as its own cached properties do."""
-    key = f"{measure.__module__}.{measure.__qualname__}"
-
-    @wraps(measure)
-    def kept(evidence: Evidence) -> T:
-        if key not in vars(evidence):
-            vars(evidence)[key] = measure(evidence)
-        result: T = vars(evidence)[key]
-        return result
-
-    return kept
-
-
-@kept_on_evidence
 def pitch_contours(evidence: Evidence) -> list["Contour"]:
     from clausula.signal.pitch.stylisation import pitch_contour
 
     return [pitch_contour(channel) for channel in evidence.sound.channels] if evidence.sound else []
 
 
-@kept_on_evidence
 def find_voices(evidence: Evidence) -> list[Voice]:
     """A voice for each speaker. Words with no speaker are told apart by channel, and then by register."""
     voices = []
     for stream in evidence.timeline.streams:
-        for channel, pitch in enumerate(pitch_contours(evidence)):
+        for channel, pitch in enumerate(evidence.measured(pitch_contours)):
             rows = stream[evidence.channels[stream] == channel]
             if len(rows):
                 is_named = evidence.recording.words[rows[0]].speaker is not None

@@ -38,8 +38,30 @@ class Detector(Protocol):
     def kinds(self) -> tuple[UnitKind, ...]:
         """The units that it can find, its default first."""
 
+    @property
+    def languages(self) -> tuple[str, ...] | None:
+        """The codes of the languages whose words it reads, or None if the language makes no difference to it.
+
+        Whether it did read a recording's words shows in `Prediction.evidence`.
+        """
+
     def predict(self, evidence: Evidence, kind: UnitKind, *, weigh_marks: bool = False) -> Prediction:
         """It never reads the words' `closes`, and reads their punctuation only if `weigh_marks`."""
+
+
+@dataclass(frozen=True)
+class Wrapper:
+    """The base of a detector that changes what another `detector` is given, or what it predicts."""
+
+    detector: Detector
+
+    @property
+    def kinds(self) -> tuple[UnitKind, ...]:
+        return self.detector.kinds
+
+    @property
+    def languages(self) -> tuple[str, ...] | None:
+        return self.detector.languages
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ import numpy as np
 from clausula.formats.files import replacing
 from clausula.records.errors import ClausulaError
 
-FORMAT = "clausula-model/1"
+FORMAT = "clausula-model/2"
+READABLE_FORMATS = ("clausula-model/1", FORMAT)
 SHIPPED = Path(__file__).parent.parent / "models"
 LARGEST_MODEL = 2 << 30
 _DESCRIPTION = "description.json"
@@ -42,7 +43,7 @@ class Stored:
                 if sum(entry.file_size for entry in archive.infolist()) > LARGEST_MODEL:
                     raise ClausulaError(f"a model may unpack to at most {LARGEST_MODEL >> 30} GB")
                 description = json.loads(archive.read(_DESCRIPTION))
-                if description["format"] != FORMAT:
+                if description["format"] not in READABLE_FORMATS:
                     raise ClausulaError(f"the format {description['format']!r} needs a newer Clausula")
                 names = [name for name in archive.namelist() if name.endswith(".npy")]
                 arrays = {name[:-4]: np.load(archive.open(name), allow_pickle=False) for name in names}

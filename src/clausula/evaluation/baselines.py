@@ -27,6 +27,7 @@ class MarksBaseline:
 
     name: str = "marks"
     kinds: tuple[UnitKind, ...] = UNIT_KINDS
+    languages: tuple[str, ...] | None = None
 
     def predict(self, evidence: Evidence, kind: UnitKind, *, weigh_marks: bool = False) -> Prediction:
         if not evidence.recording.words:
@@ -42,6 +43,7 @@ class PauseBaseline:
 
     seconds: float
     kinds: tuple[UnitKind, ...] = UNIT_KINDS
+    languages: tuple[str, ...] | None = None
 
     @property
     def name(self) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clausula.cues.feature import Feature
-from clausula.cues.table import FAMILIES
+from clausula.cues.registry import FEATURES
 from clausula.evaluation.distributions import (
     CLASSES,
     FEWEST_PER_CLASS,
@@ -33,7 +33,6 @@ _PLOTTED: dict[str, dict[str, tuple[str, str | None]]] = {
     "pitch": {"pitch_word_last_to_first": ("Figure 5", None), "pitch_word_last": ("Figure 6", "Figure 7")},
     "energy": {"energy_word_last_to_first": ("Figure 8", "Figure 9")},
 }
-_FEATURES = {feature.name: feature for family in FAMILIES.values() for feature in family.features}
 
 
 class Curve(NamedTuple):
@@ -137,7 +136,7 @@ class Comparison:
 
 
 def _figures(family: str, name: str, samples: Sequence[Sample], paper: str, by_type: str | None) -> Iterator[Figure]:
-    feature = _FEATURES[name]
+    feature = FEATURES[name]
 
     def values(sample: Sample, rows: Flags) -> Floats:
         found = sample.values(name, rows)

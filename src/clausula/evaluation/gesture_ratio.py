@@ -7,6 +7,7 @@ import numpy as np
 
 from clausula.cues import gesture
 from clausula.cues.evidence import Evidence
+from clausula.cues.registry import feature_columns
 from clausula.records.units import labelled_spans
 from clausula.runtime.arrays import Flags, Floats
 
@@ -31,7 +32,7 @@ def gesture_ratios(examples: Iterable[Evidence], posteriors: Sequence[Floats] | 
     for number, evidence in enumerate(examples):
         is_boundary = np.zeros(len(evidence.recording.words), dtype=bool)
         is_boundary[[span[-1] for span in labelled_spans(evidence.recording.words)]] = True
-        ratios = ratios_in(gesture.compute(evidence).__getitem__, is_boundary)
+        ratios = ratios_in(feature_columns(evidence, gesture.INDICATORS).__getitem__, is_boundary)
         if posteriors is not None:
             ratios[BETWEEN] = _ratio(gesture.likeliest_between_gestures(evidence, posteriors[number]), is_boundary)
         for name, ratio in ratios.items():

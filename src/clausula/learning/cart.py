@@ -16,15 +16,15 @@ _SMALLEST_LEAF = 5
 class Grower:
     """Grows any number of trees on samples of one table."""
 
-    def __init__(self, columns: Sequence[Binned], is_boundary: Flags, *, depth: int, leaf_cost: float) -> None:
+    def __init__(self, columns: Sequence[Binned], is_positive: Flags, *, depth: int, leaf_cost: float) -> None:
         """A split stays only if it raises the sample's log-likelihood by `leaf_cost` for each leaf that it adds."""
         self._bins = np.column_stack([column.bins for column in columns])
         self._thresholds = np.array([column.thresholds for column in columns])
-        self._labels = is_boundary.astype(np.uint8)
+        self._labels = is_positive.astype(np.uint8)
         self._depth, self._leaf_cost = depth, leaf_cost
 
     def grow(self, times_drawn: Indices) -> Forest:
-        """One tree, whose leaves hold the share of boundaries in a sample that has each row this many times."""
+        """One tree, whose leaves hold the share of positives in a sample that has each row this many times."""
         rows = np.flatnonzero(times_drawn)
         most_nodes = min(2 << self._depth, 2 * int(times_drawn.sum()) // _SMALLEST_LEAF + 2)
         sample = self._bins.take(rows, axis=0), self._labels[rows], times_drawn[rows].astype(np.int32)
@@ -89,23 +89,23 @@ def _histogram(
 @kernel(error_model="numpy")
 def _best_split(histogram: NDArray[np.int32], counts: Floats) -> tuple[int, int, bool]:
     """The split with the least Gini impurity. NaN goes where it fits best or, if there is none, with the majority."""
-    total, boundaries = counts[0] + counts[1], counts[1]
+    total, positives = counts[0] + counts[1], counts[1]
     best, least = (LEAF, 0, False), counts[0] * counts[1] / total - 1e-9
     if least < 0 or total < 2 * _SMALLEST_LEAF:
         return best
     for feature in range(len(histogram)):
-        missing_boundaries = histogram[feature, MISSING, 1]
-        missing = histogram[feature, MISSING, 0] + missing_boundaries
-        below = below_boundaries = 0.0
+        missing_positives = histogram[feature, MISSING, 1]
+        missing = histogram[feature, MISSING, 0] + missing_positives
+        below = below_positives = 0.0
         for last_bin in range(MISSING):
             here = histogram[feature, last_bin, 0] + histogram[feature, last_bin, 1]
             if here == 0:
                 continue
             below += here
-            below_boundaries += histogram[feature, last_bin, 1]
+            below_positives += histogram[feature, last_bin, 1]
             for with_missing in range(2 if missing else 1):
-                left, hits = below + with_missing * missing, below_boundaries + with_missing * missing_boundaries
-                right, other_hits = total - left, boundaries - hits
+                left, hits = below + with_missing * missing, below_positives + with_missing * missing_positives
+                right, other_hits = total - left, positives - hits
                 if min(left, right) >= _SMALLEST_LEAF:
                     impurity = hits * (left - hits) / left + other_hits * (right - other_hits) / right
                     if impurity < least:

@@ -1,4 +1,4 @@
-"""Repeated k-fold cross-validation that never splits a recording, or a group of them such as one speaker's."""
+"""Folds for cross-validation that keep a group, such as a recording or one speaker's recordings, together."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from clausula.records.errors import ClausulaError
+from clausula.runtime.arrays import Indices
 
 Item = TypeVar("Item")
 
@@ -14,6 +15,18 @@ class Fold(NamedTuple, Generic[Item]):
     repeat: int
     train: list[Item]
     test: list[Item]
+
+
+def assign_folds(groups: Indices, count: int, pieces: Indices | None = None) -> Indices:
+    """Each row's fold, from 0 to `count` - 1. `groups` numbers each row's group from 0, and they are dealt out in turn.
+
+    With fewer groups than folds, the rows are cut into runs of equal length instead. `pieces` may then number, in
+    rising order, the smallest parts that must stay whole, such as sentences.
+    """
+    if groups.max() + 1 >= count:
+        return groups % count
+    pieces = np.arange(len(groups)) if pieces is None else pieces
+    return np.asarray(pieces * count // (pieces[-1] + 1))
 
 
 def cross_validation(
@@ -35,7 +48,7 @@ def cross_validation(
         raise ClausulaError(f"{folds} folds need at least {folds} {what}, and there are {len(numbers)}")
     random = np.random.default_rng(seed)
     for repeat in range(repeats):
-        places = (random.permutation(len(numbers)) % folds)[groups].tolist()
+        places = assign_folds(random.permutation(len(numbers))[groups], folds).tolist()
         for fold in range(folds):
             train = [item for item, place in zip(items, places, strict=True) if place != fold]
             yield Fold(repeat, train, [item for item, place in zip(items, places, strict=True) if place == fold])

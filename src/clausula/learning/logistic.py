@@ -14,10 +14,10 @@ _TOLERANCE = 1e-12
 _ARMIJO = 1e-4
 
 
-def fit_logistic(features: np.ndarray, is_boundary: Flags, variance: float = 1.0) -> Floats:
+def fit_logistic(features: np.ndarray, is_positive: Flags, variance: float = 1.0) -> Floats:
     """The weights for features of shape (rows, columns) that are likeliest under a prior of this variance."""
     counts: np.ndarray = np.ones(len(features))
-    hits: np.ndarray = is_boundary.astype(np.float64)
+    hits: np.ndarray = is_positive.astype(np.float64)
     if features.dtype == bool:
         # Indicators form few distinct rows, and each is worked on once.
         packed = np.ascontiguousarray(np.packbits(features, axis=1))

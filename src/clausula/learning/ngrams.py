@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from clausula.runtime.arrays import Flags, Floats
 from clausula.runtime.kernels import kernel
-from clausula.text.marks import plain
 
 HIGHEST_ORDER = 6
 START, END, UNKNOWN, EVENT = "<s>", "</s>", "<unk>", "<SU>"
@@ -96,7 +95,7 @@ class NGramModel:
         A state's bits say which of the gaps before the word held boundaries, the latest in the lowest bit. Each stream
         begins in state 1, after a boundary.
         """
-        numbers, unknown = self._numbers_of_forms, self._number(UNKNOWN)
+        numbers, unknown = self._ordinary_numbers, self._number(UNKNOWN)
         words = np.array([numbers.get(form, unknown) for form in forms], dtype=np.int32)
         opening = self._number(START) + 1 if START in self._numbers else ROOT
         if is_word := EVENT in self._numbers:
@@ -114,10 +113,8 @@ class NGramModel:
         return {text: number for number, text in enumerate(self.vocabulary)}
 
     @cached_property
-    def _numbers_of_forms(self) -> dict[str, int]:
-        """Another toolkit's model may spell its words with capitals."""
-        words = {text: number for text, number in self._numbers.items() if text not in RESERVED}
-        return {plain(text): number for text, number in words.items() if not text.islower()} | words
+    def _ordinary_numbers(self) -> dict[str, int]:
+        return {text: number for text, number in self._numbers.items() if text not in RESERVED}
 
     @cached_property
     def _trie(self) -> Trie:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from clausula.cues.table import feature_table
-from clausula.detectors.papers.adaptation import Normalising, adapted
+from clausula.cues.registry import feature_columns, feature_names
+from clausula.detectors.papers.adaptation import adapted
 from clausula.detectors.papers.gaps import LEXICAL, PAPERS_FAMILIES
+from clausula.detectors.papers.normalisation import Normalising
 from clausula.detectors.protocol import Detector, Training
 from clausula.detectors.registry import trainable
 from clausula.evaluation.standings import Outcome
@@ -75,7 +76,7 @@ class Experiment:
             first = self.trials[0]
             weigh_marks = self.punctuation == "weigh" or (self.punctuation is None and first.by_machine)
             evidences = (trial.evidence for trial in self.trials)
-            shifted = adapted(detector, evidences, first.units(settings), weigh_marks=weigh_marks)
+            shifted = adapted(detector, evidences, first.unit_kind(settings), weigh_marks=weigh_marks)
             results[f"{name}, adapted"] = self._outcomes(replace(settings, detector=shifted))
         return results
 
@@ -116,5 +117,5 @@ def _varies(family: str, trials: Sequence[Trial]) -> bool:
     return any(
         np.fmin.reduce(column, initial=np.inf) < np.fmax.reduce(column, initial=-np.inf)
         for trial in trials
-        for column in feature_table(trial.evidence, [family]).values()
+        for column in feature_columns(trial.evidence, feature_names([family])).values()
     )

@@ -1,19 +1,15 @@
 """Running a model on labelled recordings, or reading its results, and scoring them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-
-import numpy as np
 
 from clausula.batch.folders import find_recordings
 from clausula.corpora.catalogue import corpus_named
 from clausula.corpora.labels import as_reference
 from clausula.cues.evidence import Evidence
-from clausula.cues.table import feature_table
-from clausula.detectors.protocol import Detector, Prediction
+from clausula.detectors.protocol import Detector
 from clausula.detectors.registry import load_model
 from clausula.evaluation.baselines import MarksBaseline, PauseBaseline, best_pause
 from clausula.evaluation.conditions import CONDITIONS
@@ -26,7 +22,6 @@ from clausula.records.errors import ClausulaError, blame
 from clausula.records.recording import Recording
 from clausula.records.units import Unit
 from clausula.records.words import Ending, UnitKind
-from clausula.runtime.arrays import Indices
 from clausula.segmenting.steps import Settings, segment_recording
 from clausula.segmenting.timing import with_word_times
 from clausula.text.marks import plain
@@ -38,8 +33,9 @@ NO_WORDS = "none"
 class Trial:
     """What a model is given, and the answer that it is scored against.
 
-    `unscored` are positions among the reference's words, and `person` is who speaks, both as a Corpus has them.
-    `answers` are the labels of the given words, where those are the reference's own.
+    `by_machine` says that the given words and marks are a recogniser's. `unscored` are the positions of the reference's
+    words after which its answer is unreliable, and `person` is who speaks. `answers` are the labels of the given words
+    if those are the reference's own; otherwise labels are carried over by aligning the two.
     """
 
     given: Recording
@@ -55,52 +51,23 @@ class Trial:
         return Evidence(with_word_times(self.given))
 
     def example(self) -> Evidence:
-        """The same evidence with the answers, to learn from."""
-        recording = self.evidence.recording
-        if self.answers is None:
-            words = transfer_labels(self.reference.words, recording.words)
-        else:
-            words = tuple(word._replace(closes=end) for word, end in zip(recording.words, self.answers, strict=True))
-        # Measure before copying, so that the copy shares the sound and the features.
-        feature_table(self.evidence, None if self.unscored else ["pause"])
-        example = copy(self.evidence)
-        example.recording = replace(recording, words=words, kind=self.reference.kind)
-        if self.unscored and self.answers is not None:
-            # Nothing is learnt from the end of a stream.
-            example.given = replace(example.given, streams=tuple(_cut_after(example.given.streams, self.unscored)))
-        return example
+        """The evidence with its words labelled, to train on."""
+        if self.answers is not None:
+            return self.evidence.with_answers(self.answers, self.reference.kind, self.unscored)
+        words = transfer_labels(self.reference.words, self.evidence.recording.words)
+        return self.evidence.with_answers([word.closes for word in words], self.reference.kind)
 
     def run(self, settings: Settings) -> list[Gap]:
-        detector = _Reusing(settings.detector, self.evidence)
-        settings = replace(settings, detector=detector, units=self.units(settings))
-        found = segment_recording(self.evidence.recording, settings, by_machine=self.by_machine)
+        """Segment the given recording, and pair each gap of the result with the reference's."""
+        settings = replace(settings, units=self.unit_kind(settings))
+        found = segment_recording(self.evidence, settings, by_machine=self.by_machine)
         if not self.given.words:
             return list(compare_cuts(self.reference.words, cuts_between(found.units), self.unscored))
         return list(compare_words(self.reference.words, labelled_words(found.units), self.unscored))
 
-    def units(self, settings: Settings) -> UnitKind | None:
-        """The reference's own kind of unit, where the model knows it."""
+    def unit_kind(self, settings: Settings) -> UnitKind | None:
+        """The kind that was asked for, or else the reference's if the model can find it."""
         return settings.units or (self.reference.kind if self.reference.kind in settings.detector.kinds else None)
-
-
-@dataclass(frozen=True)
-class _Reusing:
-    """A detector that is handed what has been measured already, if it is asked about the same recording."""
-
-    detector: Detector
-    measured: Evidence
-
-    @property
-    def name(self) -> str:
-        return self.detector.name
-
-    @property
-    def kinds(self) -> tuple[UnitKind, ...]:
-        return self.detector.kinds
-
-    def predict(self, evidence: Evidence, kind: UnitKind, *, weigh_marks: bool = False) -> Prediction:
-        is_same = evidence.recording == self.measured.recording
-        return self.detector.predict(self.measured if is_same else evidence, kind, weigh_marks=weigh_marks)
 
 
 def corpus_trials(
@@ -116,7 +83,9 @@ def corpus_trials(
     corpus = corpus_named(name)
     for reference in corpus.read(root, split, cache):
         if words and words != NO_WORDS:
-            trial = Trial(roughened(corpus.heard_by(words, root, reference), conditions), reference, by_machine=True)
+            trial = Trial(
+                under_conditions(corpus.heard_by(words, root, reference), conditions), reference, by_machine=True
+            )
         else:
             with blame(name):
                 trial = trial_of(reference, wordless=words == NO_WORDS, conditions=conditions)
@@ -130,11 +99,12 @@ def trial_of(reference: Recording, *, wordless: bool = False, conditions: Sequen
         if reference.audio is None:
             raise ClausulaError(f"{reference.name} has no audio to segment without words")
         return Trial(Recording(name=reference.name, audio=reference.audio), with_word_times(reference))
-    rough = roughened(reference, conditions)
-    return Trial(without_answers(rough), reference, answers=tuple(word.closes for word in rough.words))
+    changed = under_conditions(reference, conditions)
+    return Trial(without_answers(changed), reference, answers=tuple(word.closes for word in changed.words))
 
 
-def roughened(recording: Recording, conditions: Sequence[str]) -> Recording:
+def under_conditions(recording: Recording, conditions: Sequence[str]) -> Recording:
+    """The recording with each of these CONDITIONS applied, such as "no-times"."""
     for condition in conditions:
         recording = CONDITIONS[condition](recording)
     return recording
@@ -162,6 +132,7 @@ def detector_named(model: str, tuning: Callable[[], Iterable[Trial]]) -> Detecto
 
 
 def compare_units(reference: Recording, units: Sequence[Unit]) -> list[Gap]:
+    """Pair the gaps of a result with the reference's: by words or, if the units have none, by times."""
     if units and not any(unit.words for unit in units):
         return list(compare_cuts(reference.words, cuts_between(units)))
     return list(compare_words(reference.words, labelled_words(units)))
@@ -203,8 +174,3 @@ def _compare_folders(reference: Path, result: Path, tiers: Sequence[str]) -> Ite
             raise ClausulaError(f"{result}: has no result for {name}")
         scored = list(compare_files(path, results[name], tiers))
         yield from ((name if len(scored) == 1 else f"{name}/{part}", gaps) for part, gaps in scored)
-
-
-def _cut_after(streams: Iterable[Indices], positions: frozenset[int]) -> Iterator[Indices]:
-    for stream in streams:
-        yield from np.split(stream, np.flatnonzero(np.isin(stream[:-1], list(positions))) + 1)

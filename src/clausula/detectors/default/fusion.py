@@ -7,13 +7,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clausula.cues.evidence import Evidence
+from clausula.cues.registry import feature_columns
 from clausula.detectors.default.fusion_table import (
-    benefit_of_the_doubt,
+    correctable_gaps,
     fusion_cues,
     general_cues,
     interview_share,
-    open_to_correction,
     question_cues,
+    written_mark_bonus,
 )
 from clausula.detectors.default.named_forest import NamedForest
 from clausula.detectors.protocol import Prediction
@@ -72,9 +73,7 @@ class Fusion:
             threshold += share * (self.interview.threshold - threshold) * (kind == "sentences")
             types[:, _QUESTION] *= np.exp(_weighed(self.question, question_cues(cues)))
         if present["gestures"]:
-            from clausula.cues.gesture import compute
-
-            boundary = sigmoid(logit(boundary) + _weighed(self.gesture, compute(evidence)))
+            boundary = sigmoid(logit(boundary) + _weighed(self.gesture, feature_columns(evidence, self.gesture)))
         return Prediction(
             boundary=boundary,
             threshold=threshold,
@@ -85,10 +84,10 @@ class Fusion:
         )
 
     def _corrected(self, cues: dict[str, Floats], ends: Floats, share: float) -> Floats:
-        general = _weighed(self.general, general_cues(cues, ends)) + benefit_of_the_doubt(cues)
+        general = _weighed(self.general, general_cues(cues, ends)) + written_mark_bonus(cues)
         correction = np.zeros(len(ends)) + (1 - share) * general
         if share:
-            rows = open_to_correction(cues)
+            rows = correctable_gaps(cues)
             correction[rows] += share * self.interview.log_odds(cues, rows)
         return np.where(correction == 0, ends, sigmoid(logit(ends) + correction))
 
@@ -122,7 +121,10 @@ def unit_types(heads: dict[str, Floats], kind: UnitKind, act_types: tuple[float,
 
 
 def _acts_given(fused: Floats, sentences: Floats, acts: Floats) -> Floats:
-    """A sentence end is an act's end too. What was learnt of sentences leaves the further ends of acts as they were."""
+    """The probability that an act ends, once that of a sentence end has been corrected from `sentences` to `fused`.
+
+    Every sentence end also ends an act. Acts that end inside a sentence keep the probability that the tagger gave them.
+    """
     further = np.maximum(acts - sentences, 0) / np.maximum(1 - sentences, 1e-9)
     return np.asarray(fused * np.minimum(acts / np.maximum(sentences, 1e-12), 1) + (1 - fused) * further)
 

@@ -3,31 +3,38 @@
 import numpy as np
 
 from clausula.cues.evidence import Evidence
-from clausula.cues.pause import pause_after
-from clausula.cues.punctuation import STRENGTHS, mark_cues
+from clausula.cues.punctuation import STRENGTHS
+from clausula.cues.registry import feature_columns, feature_names
 from clausula.learning.odds import logit, sigmoid
 from clausula.runtime.arrays import Flags, Floats
 
-# Small words at which recognisers and transcribers disagree about where a sentence ends.
-_WORD_CLASSES = {
-    "okay": ("ok", "okay", "alright", "kay", "k"),
-    "answer": ("yes", "yeah", "yep", "yup", "no", "nope", "sure"),
-    "filler": ("um", "uh", "er", "ah", "oh", "hmm", "mm", "am"),
-    "and": ("and", "an"),
-    "linker": ("so", "but", "or", "like", "because"),
-}
+ACOUSTIC = (
+    *("pitch_word_last", "pitch_word_mean", "pitch_200ms_min", "pitch_200ms_max", "pitch_200ms_last"),
+    *("pitch_500ms_mean", "pitch_500ms_range", "pitch_next_first", "pitch_next_max", "pitch_word_last_to_first"),
+    *("pitch_200ms_min_to_max", "pitch_500ms_mean_to_mean", "pitch_500ms_max_to_max", "pitch_last_slope"),
+    *("pitch_200ms_trend_before", "pitch_500ms_trend_before", "pitch_200ms_trend_after", "pitch_last_in_range"),
+    *("energy_200ms_mean", "energy_200ms_max", "energy_500ms_mean", "energy_next_max", "energy_200ms_max_to_max"),
+    *("energy_500ms_mean_to_mean", "energy_200ms_trend_before", "energy_500ms_trend_before"),
+    *feature_names(["fold", "voice_change", "rhythm"]),
+)
+"""The features that the default model takes from the sound."""
+_TIMING_AND_WORDS = (
+    *("pause_after", "pause_before", "pause_after_next", "duration", "knows_speakers"),
+    *feature_names(["word_classes"]),
+)
+_MARKS = tuple(feature_names(["marks"]))
 _QUESTION_RATES = (0.11, 0.155)
 _SENTENCES_IN_DOUBT = 20
 _USUAL_HEIGHT = 0.5
 
 
 def tagger_cues(evidence: Evidence, heads: dict[str, Floats]) -> dict[str, Floats]:
+    """The tagger's log-odds at each gap and at its neighbours."""
     timeline = evidence.timeline
     sentences = heads["sentences"]
     odds = logit(1 - sentences[:, 0])
     before, after = timeline.preceding(odds), timeline.following(odds)
-    pause = pause_after(timeline)
-    cues = {
+    return {
         "odds": odds,
         "odds_before": before,
         "odds_after": after,
@@ -36,35 +43,19 @@ def tagger_cues(evidence: Evidence, heads: dict[str, Floats]) -> dict[str, Float
         "act_odds": logit(1 - heads["acts"][:, 0]),
         "question_odds": np.log((sentences[:, 2] + 1e-9) / (sentences[:, 1] + sentences[:, 3] + 1e-9)).clip(-9, 9),
         "comma_odds": logit(heads["comma"][:, 1]),
-        "pause": pause,
-        "pause_before": timeline.preceding(pause),
-        "pause_after_next": timeline.following(pause),
-        "duration": timeline.end - timeline.start,
-        "reads_words": np.full(len(odds), float(evidence.language == "en")),
-        "knows_speakers": np.full(len(odds), float(len(timeline.streams) > 1)),
     }
-    for name, members in _WORD_CLASSES.items():
-        is_member = np.array(
-            [(evidence.language == "en") and form in members for form in evidence.forms], dtype=np.float64
-        )
-        cues |= {f"is_{name}": is_member, f"next_is_{name}": timeline.following(is_member)}
-    return cues
 
 
 def fusion_cues(evidence: Evidence, heads: dict[str, Floats], *, weigh_marks: bool) -> dict[str, Floats]:
-    """The columns of a cue that is absent are left out."""
-    cues = tagger_cues(evidence, heads)
-    if weigh_marks:
-        cues |= mark_cues(evidence)
-    if evidence.sound is not None and evidence.given.is_timed:
-        from clausula.cues.acoustic import acoustic_cues
-
-        cues |= acoustic_cues(evidence)
-    return cues
+    """The tagger's log-odds and the features that correct them. Absent marks or sound get no columns."""
+    has_sound = evidence.sound is not None and evidence.given.is_timed
+    features = feature_columns(evidence, _TIMING_AND_WORDS + _MARKS * weigh_marks + ACOUSTIC * has_sound)
+    # The fitted trees know `pause_after` by this name.
+    return tagger_cues(evidence, heads) | {"pause": features.pop("pause_after")} | features
 
 
-def open_to_correction(cues: dict[str, Floats]) -> Flags:
-    """The gaps that have a cue to be corrected with, less those that plainly lie inside a phrase."""
+def correctable_gaps(cues: dict[str, Floats]) -> Flags:
+    """The gaps that have a mark or sound to go by, except those that plainly lie inside a phrase."""
     absent = np.full(len(cues["odds"]), np.nan)
     mark, silence = cues.get("mark", absent), cues.get("break_length", absent)
     return np.asarray(~np.isnan(np.fmin(mark, silence)) & ((cues["odds"] > -7) | (mark > 0) | (silence > 0.2)))
@@ -104,7 +95,7 @@ def general_cues(cues: dict[str, Floats], ends: Floats) -> dict[str, Floats]:
     return found
 
 
-def benefit_of_the_doubt(cues: dict[str, Floats]) -> Floats | float:
+def written_mark_bonus(cues: dict[str, Floats]) -> Floats | float:
     """Further log-odds for a written mark, since a right one that is removed hurts more than a wrong one that stays.
 
     A question mark is seldom wrong, and in a language that the tagger cannot read it has no grounds to object.

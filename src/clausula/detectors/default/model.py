@@ -10,22 +10,24 @@ import numpy as np
 from clausula.cues.evidence import Evidence
 from clausula.detectors.default.fusion import Fusion
 from clausula.detectors.default.named_forest import NamedForest
-from clausula.detectors.default.tailoring import THRESHOLD, Tailoring, describe_gaps
+from clausula.detectors.default.tailoring import THRESHOLD, Tailoring, tailoring_input
 from clausula.detectors.default.word_habits import tagged
 from clausula.detectors.protocol import Prediction, Training
 from clausula.detectors.storage import SHIPPED, Stored
 from clausula.records.errors import ClausulaError
 from clausula.records.words import UNIT_KINDS, UnitKind
 from clausula.runtime.arrays import Floats
+from clausula.text.language import ENGLISH
 
 
 @dataclass(frozen=True, eq=False)
 class DefaultModel:
-    """Fitted to a user's files, it has their `tailoring`, and finds their kind of unit only."""
+    """The shipped model or, with a `tailoring`, that model fitted to a user's files and their kind of unit."""
 
     name: str = "default"
     kinds: tuple[UnitKind, ...] = UNIT_KINDS
     tailoring: Tailoring | None = None
+    languages: tuple[str, ...] | None = (ENGLISH,)
 
     def predict(self, evidence: Evidence, kind: UnitKind, *, weigh_marks: bool = False) -> Prediction:
         if not evidence.recording.words and evidence.sound is not None:
@@ -35,7 +37,7 @@ class DefaultModel:
         heads, prediction = _both_stages(evidence, kind, weigh_marks=weigh_marks)
         if self.tailoring is None:
             return prediction
-        boundary = self.tailoring.boundary(describe_gaps(evidence, heads, prediction.boundary))
+        boundary = self.tailoring.boundary(tailoring_input(evidence, heads, prediction.boundary))
         return replace(prediction, boundary=boundary, threshold=THRESHOLD)
 
     @classmethod
@@ -49,7 +51,7 @@ class DefaultModel:
             # A speaker's last word ends a unit whatever the model says.
             counts = ~np.isnan(evidence.given.following(prediction.boundary))
             ends = np.array([word.closes is not None for word in evidence.recording.words])
-            parts.append((describe_gaps(evidence, heads, prediction.boundary), counts, ends))
+            parts.append((tailoring_input(evidence, heads, prediction.boundary), counts, ends))
         if not parts:
             raise ClausulaError("the training data has no words")
         return cls("default, tailored", (training.kind,), Tailoring.fit(parts, threshold, training.progress))

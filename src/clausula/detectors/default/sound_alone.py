@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from clausula.cues.acoustic import acoustic_cues
 from clausula.cues.evidence import Evidence
 from clausula.cues.fold import stretches_between
-from clausula.cues.pause import pause_after
+from clausula.cues.registry import feature_columns, feature_names
+from clausula.detectors.default.fusion_table import ACOUSTIC
 from clausula.detectors.default.named_forest import NamedForest
 from clausula.detectors.protocol import Prediction
 from clausula.learning.odds import sigmoid
@@ -29,11 +29,9 @@ def as_stretches(sound: Sound) -> Evidence:
 
 
 def stretch_cues(stretches: Evidence) -> dict[str, Floats]:
-    timeline = stretches.given
-    cues = acoustic_cues(stretches) | {"pause": pause_after(timeline), "duration": timeline.end - timeline.start}
-    for name in ("pause", "duration", "break_length"):
-        cues |= {f"previous_{name}": timeline.preceding(cues[name]), f"next_{name}": timeline.following(cues[name])}
-    return cues
+    """The features of each stretch, under the names by which the fitted trees know them."""
+    columns = feature_columns(stretches, (*ACOUSTIC, *feature_names(["stretches"])))
+    return {name.replace("stretch_", ""): column for name, column in columns.items()}
 
 
 def predict_from_sound(trees: NamedForest, sound: Sound) -> Prediction:

@@ -14,6 +14,7 @@ from clausula.cues.evidence import Evidence
 from clausula.cues.pause import pause_after
 from clausula.cues.turn import find_turns
 from clausula.detectors.storage import Stored
+from clausula.learning.folds import assign_folds
 from clausula.learning.logistic import minimise
 from clausula.learning.odds import logit, sigmoid
 from clausula.records.errors import ClausulaError
@@ -27,15 +28,15 @@ _PAUSE_EDGES = (0.05, 0.15, 0.3, 0.5, 0.8, 1.5, 3.0)
 _MOST_KEYS = 20_000
 
 
-class Gaps(NamedTuple):
-    """`odds` are the default model's, `scores` has its other opinions, and `keys` the words and pauses around."""
+class TailoringInput(NamedTuple):
+    """For each gap: the default model's log-odds, its other outputs, and `keys` for the words and pauses around it."""
 
     odds: Floats
     scores: Floats
     keys: list[tuple[str, ...]]
 
 
-def describe_gaps(evidence: Evidence, heads: dict[str, Floats], boundary: Floats) -> Gaps:
+def tailoring_input(evidence: Evidence, heads: dict[str, Floats], boundary: Floats) -> TailoringInput:
     timeline = evidence.timeline
     odds, acts, sentences = (
         logit(p).clip(-9, 9) for p in (boundary, 1 - heads["acts"][:, 0], 1 - heads["sentences"][:, 0])
@@ -66,7 +67,7 @@ def describe_gaps(evidence: Evidence, heads: dict[str, Floats], boundary: Floats
                 *(f"pause {pauses[position]}", f"others {others[position]} {pauses[position]}"),
                 *(f"0,pause {word} {pauses[position] > 1}", f"1,pause {after} {pauses[position] > 1}"),
             )
-    return Gaps(odds, scores, keys)
+    return TailoringInput(odds, scores, keys)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +77,13 @@ class Tailoring:
     keys: dict[str, int]
     weights: Floats
 
-    def boundary(self, gaps: Gaps) -> Floats:
+    def boundary(self, gaps: TailoringInput) -> Floats:
         return sigmoid(gaps.odds + _correction(self.weights, gaps.scores, _numbered(gaps.keys, self.keys)))
 
     @classmethod
-    def fit(cls, parts: Sequence[tuple[Gaps, Flags, Flags]], threshold: float, report: Callable[[str], None]) -> Self:
+    def fit(
+        cls, parts: Sequence[tuple[TailoringInput, Flags, Flags]], threshold: float, report: Callable[[str], None]
+    ) -> Self:
         """From each recording's gaps, which of them count, and which end units. `threshold` is the default model's."""
         odds, scores, truth = (
             np.concatenate([pick(gaps, ends)[counts] for gaps, counts, ends in parts])
@@ -96,9 +99,8 @@ class Tailoring:
         def solved(chosen: Flags, variance: float) -> Floats:
             return _solve(odds[chosen], scores[chosen], numbers[chosen], truth[chosen], len(keys), variance)
 
-        sizes = [int(counts.sum()) for _, counts, _ in parts]
-        by_recording = np.repeat(np.arange(len(parts)) % FOLDS, sizes)
-        folds = by_recording if len(parts) >= FOLDS else np.arange(len(truth)) * FOLDS // len(truth)
+        recording = np.repeat(np.arange(len(parts)), [int(counts.sum()) for _, counts, _ in parts])
+        folds = assign_folds(recording, FOLDS)
         errors = {}
         for variance in VARIANCES:
             held_out = odds.copy()

@@ -1,15 +1,13 @@
-"""Two ways to carry a model to another style of speech, as Shriberg et al. propose in their section 5."""
+"""Adapting: re-estimating how often units end in new speech, without labels (Shriberg et al., section 5)."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from clausula.cues.evidence import Evidence
-from clausula.cues.table import FAMILIES, feature_table, known_families
-from clausula.detectors.papers.gaps import FAMILY_OF
-from clausula.detectors.protocol import Detector, Prediction, Trainable, Training
+from clausula.detectors.protocol import Detector, Prediction, Wrapper
 from clausula.learning.odds import logit, sigmoid
 from clausula.records.errors import ClausulaError
 from clausula.records.words import UnitKind
@@ -20,10 +18,6 @@ USUAL_PRIORS = {"acts": 0.15, "sentences": 0.08}
 PRIOR_WEIGHT = 100
 """The training prior counts as this many gaps, so that a few words cannot drive the estimate to 0 or 1."""
 _SETTLED, _MOST_ROUNDS = 1e-6, 1000
-
-NORMALISED_FAMILIES = ("pause", "duration", "pitch", "energy")
-FEWEST_VALUES = 30
-_STEPPED_UNITS = ("0 or 1", "-1, 0 or 1")
 
 
 class Estimate(NamedTuple):
@@ -46,16 +40,7 @@ def estimate_prior(posteriors: Floats, training_prior: float) -> Estimate:
 
 
 @dataclass(frozen=True)
-class _Wrapper:
-    detector: Detector
-
-    @property
-    def kinds(self) -> tuple[UnitKind, ...]:
-        return self.detector.kinds
-
-
-@dataclass(frozen=True)
-class Adapted(_Wrapper):
+class Adapted(Wrapper):
     """A detector with another prior. With no `estimate`, it makes one from each recording that it is given."""
 
     estimate: Estimate | None = None
@@ -95,9 +80,10 @@ def adapted(
 
 
 def training_prior(detector: Detector, kind: UnitKind) -> float:
-    if isinstance(detector, _Wrapper):
+    """The share of the gaps that ended a unit in the detector's training data."""
+    if isinstance(detector, Wrapper):
         return training_prior(detector.detector, kind)
-    return float(getattr(getattr(detector, "scope", None), "prior", USUAL_PRIORS[kind]))
+    return float(getattr(detector, "prior", USUAL_PRIORS[kind]))
 
 
 def _need_words(evidence: Evidence) -> None:
@@ -108,58 +94,3 @@ def _need_words(evidence: Evidence) -> None:
 def _inner(prediction: Prediction, evidence: Evidence) -> Floats:
     """A speaker's last word always ends a unit, and so says nothing of the prior."""
     return np.delete(prediction.boundary, [stream[-1] for stream in evidence.given.streams])
-
-
-@dataclass(frozen=True)
-class Normalising(_Wrapper):
-    """A detector that learnt from `normalised` features, and so must be given them."""
-
-    @classmethod
-    def fit(cls, method: type[Trainable], examples: Sequence[Evidence], training: Training) -> "Normalising":
-        return cls(method.fit([normalised(example) for example in examples], training))
-
-    @property
-    def name(self) -> str:
-        return f"{self.detector.name}, normalised"
-
-    def predict(self, evidence: Evidence, kind: UnitKind, *, weigh_marks: bool = False) -> Prediction:
-        return self.detector.predict(normalised(evidence), kind, weigh_marks=weigh_marks)
-
-
-def normalised(evidence: Evidence) -> Evidence:
-    """The same evidence with each prosodic feature as its rank, from 0 to 1, among the speaker's own values.
-
-    That undoes any shift or stretch between speakers, microphones and styles. Having no pause stays 0. A speaker with
-    few values is ranked among the whole recording's.
-    """
-    table = feature_table(evidence, NORMALISED_FAMILIES)
-    ranks = {
-        feature.name: _speaker_ranks(table[feature.name], evidence, keep_zero=family == "pause")
-        for family in NORMALISED_FAMILIES
-        for feature in FAMILIES[family].features
-        if feature.unit not in _STEPPED_UNITS
-    }
-    return with_columns(evidence, ranks)
-
-
-def with_columns(evidence: Evidence, columns: Mapping[str, Floats]) -> Evidence:
-    """A copy of the evidence whose feature table has these columns in place of its own."""
-    feature_table(evidence, {FAMILY_OF[name] for name in columns})
-    result = Evidence(evidence.recording, evidence.sound)
-    result.given, result.timeline = evidence.given, evidence.timeline
-    for family, own in known_families(evidence).items():
-        known_families(result)[family] = {name: columns.get(name, column) for name, column in own.items()}
-    return result
-
-
-def _speaker_ranks(column: Floats, evidence: Evidence, *, keep_zero: bool) -> Floats:
-    is_ranked = column > 0 if keep_zero else ~np.isnan(column)
-    if not is_ranked.any():
-        return column
-    ranks, everyone = column.copy(), np.sort(column[is_ranked])
-    for stream in evidence.given.streams:
-        rows = stream[is_ranked[stream]]
-        among = np.sort(column[rows]) if len(rows) >= FEWEST_VALUES else everyone
-        below, up_to = np.searchsorted(among, column[rows]), np.searchsorted(among, column[rows], side="right")
-        ranks[rows] = (below + up_to) / (2 * len(among))
-    return ranks

@@ -6,13 +6,15 @@ import re
 import zlib
 from array import array
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from clausula.formats.files import replacing
-from clausula.learning.ngrams import END, EVENT, HIGHEST_ORDER, NEVER, ROOT, START, UNKNOWN, NGramModel
+from clausula.learning.ngrams import END, EVENT, HIGHEST_ORDER, NEVER, RESERVED, ROOT, START, UNKNOWN, NGramModel
 from clausula.records.errors import ClausulaError, blame
+from clausula.text.marks import plain
 
 _COUNT = re.compile(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,12})")
 _SPELLINGS = {"<UNK>": UNKNOWN, "<su>": EVENT}
@@ -46,6 +48,13 @@ def read_arpa(path: Path) -> NGramModel:
             return _parse((number, line) for number, line in enumerate(map(bytes.strip, file), 1) if line)
         except (EOFError, StopIteration, zlib.error) as error:
             raise ClausulaError("the language model is cut short or damaged") from error
+
+
+@lru_cache(maxsize=4)
+def vocabulary_spellings(model: NGramModel) -> dict[str, str]:
+    """How the model spells the plain words that it has only with capitals, as another toolkit's model may."""
+    words = dict.fromkeys(text for text in model.vocabulary if text not in RESERVED)
+    return {form: text for text in words if not text.islower() and (form := plain(text)) not in words}
 
 
 def _parse(lines: _Lines) -> NGramModel:

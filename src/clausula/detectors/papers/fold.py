@@ -26,6 +26,7 @@ _SHORTEST_EDGE = 0.1
 class LinearFold:
     name: str = "fold"
     kinds: tuple[UnitKind, ...] = UNIT_KINDS
+    languages: tuple[str, ...] | None = None
 
     def predict(self, evidence: Evidence, kind: UnitKind, *, weigh_marks: bool = False) -> Prediction:
         if evidence.recording.words and not evidence.given.is_timed:

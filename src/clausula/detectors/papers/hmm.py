@@ -8,9 +8,13 @@ from typing import Any
 import numpy as np
 
 from clausula.cues.evidence import Evidence
-from clausula.detectors.papers.arpa import read_arpa
-from clausula.detectors.papers.gaps import LEXICAL, Gaps, Lesson, Scope, feature_sets, needs
+from clausula.cues.feature import Source
+from clausula.cues.registry import needs
+from clausula.detectors.papers.arpa import read_arpa, vocabulary_spellings
+from clausula.detectors.papers.gaps import LEXICAL, GapTable, feature_sets
+from clausula.detectors.papers.model import ModelInfo, Posteriors, TrainedModel
 from clausula.detectors.papers.settings import HmmSettings, Weights, with_options
+from clausula.detectors.papers.training_data import TrainingData
 from clausula.detectors.papers.tree_model import TreeModel
 from clausula.detectors.protocol import Prediction, Training
 from clausula.detectors.registry import load_model
@@ -27,13 +31,13 @@ _PARTS = ("prosody", "audio", "gesture")
 
 
 @dataclass(frozen=True, eq=False)
-class HiddenEventModel:
-    """Each part holds tree models for richer and poorer input, and a gap gets the first whose needs it meets.
+class HiddenEventModel(TrainedModel):
+    """A language model, and trees that observe prosody and gesture at each gap.
 
-    `audio` is prosody that was learnt from another corpus, and is taken as an observation of its own.
+    `prosody` and `gesture` hold a tree model for each kind of input, those with most features first. A gap is scored
+    by the first whose input it has. `audio` is prosody learnt from another corpus, and counts as a further observation.
     """
 
-    scope: Scope
     language_model: NGramModel | None
     prosody: tuple[TreeModel, ...] = ()
     audio: tuple[TreeModel, ...] = ()
@@ -41,35 +45,31 @@ class HiddenEventModel:
     weights: Weights = field(default_factory=Weights)
     name: str = "hmm"
 
-    @property
-    def kinds(self) -> tuple[UnitKind, ...]:
-        return (self.scope.kind,)
-
     @classmethod
     def fit(cls, examples: Sequence[Evidence], training: Training) -> "HiddenEventModel":
         settings = with_options(HmmSettings(), training.options, "hmm")
         given = given_language_model(settings, training)
-        return cls.learn(Lesson.of(examples, training), settings, training, given)
+        return cls.learn(TrainingData.of(examples, training), settings, training, given)
 
     @classmethod
     def learn(
-        cls, lesson: Lesson, settings: HmmSettings, training: Training, language_model: NGramModel | None = None
+        cls, data: TrainingData, settings: HmmSettings, training: Training, language_model: NGramModel | None = None
     ) -> "HiddenEventModel":
-        """A `language_model` that is given is not learnt."""
-        gaps = lesson.gaps
-        if language_model is None and "words" in needs(lesson.features):
+        """Fit the trees and, unless one is given, the `language_model`."""
+        gaps = data.gaps
+        if language_model is None and "words" in needs(data.features):
             training.progress(f"counting {settings.order}-grams")
             language_model = estimate(
-                gaps.forms, lesson.is_boundary, gaps.is_last, order=settings.order, cutoff=settings.cutoff
+                gaps.forms, data.is_boundary, gaps.is_last, order=settings.order, cutoff=settings.cutoff
             )
-        prosody, gesture = _tree_models(lesson, settings, training)
+        prosody, gesture = _tree_models(data, settings, training)
         weights = Weights(*(getattr(settings, entry.name) for entry in fields(Weights)))
-        return cls(Scope(training.kind, lesson.prior, lesson.is_english), language_model, prosody, (), gesture, weights)
+        return cls(ModelInfo(training.kind, data.prior, data.languages), language_model, prosody, (), gesture, weights)
 
     def extended(self, examples: Sequence[Evidence], training: Training) -> "HiddenEventModel":
         """This model with trees for `training.families` that learn from another corpus."""
         settings = replace(with_options(HmmSettings(), training.options, "hmm"), fallbacks=False)
-        audio, gesture = _tree_models(Lesson.of(examples, training), settings, training)
+        audio, gesture = _tree_models(TrainingData.of(examples, training), settings, training)
         return replace(self, audio=audio or self.audio, gesture=gesture or self.gesture)
 
     def weighted(self, /, **weights: float | str) -> "HiddenEventModel":
@@ -82,36 +82,39 @@ class HiddenEventModel:
         return {name for model in parts for name in model.features}
 
     def predict(self, evidence: Evidence, kind: UnitKind, *, weigh_marks: bool = False) -> Prediction:
-        return self.scope.predict(evidence, self.features, self.posteriors)
+        return self._prediction(evidence, self.features, self.posteriors)
 
-    def posteriors(self, gaps: Gaps) -> tuple[Floats, frozenset[str]]:
+    def posteriors(self, gaps: GapTable) -> Posteriors:
         """P(boundary | words, prosody, gesture) at each gap, and which sources it rests on."""
         observed, used = self._observations(gaps) if self.weights.mapw else (np.zeros(len(gaps)), frozenset())
         observed *= self.weights.mapw
         if self.language_model is None or not self.weights.lmw or not gaps.has["words"].any():
-            return np.where(gaps.is_last, 1.0, sigmoid(logit(self.scope.prior) + observed)), used
-        scores = self.language_model.lattice(gaps.forms, gaps.is_last)
+            return np.where(gaps.is_last, 1.0, sigmoid(logit(self.prior) + observed)), used
+        spellings = vocabulary_spellings(self.language_model)
+        scores = self.language_model.lattice((spellings.get(form, form) for form in gaps.forms), gaps.is_last)
         scores *= self.weights.lmw
+        # After a word in another language, the prior stands in for the language model.
+        scores[~gaps.has["words"]] = 0, logit(self.prior)
         scores[:, :, 1] += observed[:, None]
         return boundary_posteriors(scores, gaps.is_last), used | {"words"}
 
-    def _observations(self, gaps: Gaps) -> tuple[Floats, frozenset[str]]:
+    def _observations(self, gaps: GapTable) -> Posteriors:
         """The log-likelihood ratio of all that is observed at each gap."""
-        weights, prior = self.weights, logit(self.scope.prior)
+        weights, prior = self.weights, logit(self.prior)
         ratio, has_prosody, used = _log_ratio(self.prosody, gaps)
         if weights.audio_weight:
-            heard, is_heard, sources = _log_ratio(self.audio, gaps)
-            ratio, has_prosody, used = ratio + weights.audio_weight * heard, has_prosody | is_heard, used | sources
+            of_audio, has_audio, sources = _log_ratio(self.audio, gaps)
+            ratio, has_prosody, used = ratio + weights.audio_weight * of_audio, has_prosody | has_audio, used | sources
         if weights.gesture_share and self.gesture:
             # Equation 1, between posteriors that have been brought to the same prior.
-            seen, is_seen, sources = _log_ratio(self.gesture, gaps)
+            of_gesture, has_gesture, sources = _log_ratio(self.gesture, gaps)
             share = np.where(has_prosody, weights.gesture_share, 1.0)
-            mixed = (1 - share) * sigmoid(prior + ratio) + share * sigmoid(prior + seen)
-            ratio, used = np.where(is_seen, logit(mixed) - prior, ratio), used | sources
+            mixed = (1 - share) * sigmoid(prior + ratio) + share * sigmoid(prior + of_gesture)
+            ratio, used = np.where(has_gesture, logit(mixed) - prior, ratio), used | sources
         return ratio, used
 
     def store(self) -> Stored:
-        settings: dict[str, Any] = {"scope": asdict(self.scope), "weights": asdict(self.weights), "ngrams": None}
+        settings: dict[str, Any] = {"info": asdict(self.info), "weights": asdict(self.weights), "ngrams": None}
         arrays: dict[str, np.ndarray] = {}
         if self.language_model is not None:
             settings["ngrams"] = {"vocabulary": self.language_model.vocabulary, "order": self.language_model.order}
@@ -131,7 +134,7 @@ class HiddenEventModel:
             for part in _PARTS
         )
         weights = with_options(Weights(), settings["weights"], "the model")
-        return cls(Scope(**settings["scope"]), language_model or None, prosody, audio, gesture, weights, name)
+        return cls(ModelInfo.from_settings(settings), language_model or None, prosody, audio, gesture, weights, name)
 
 
 def load_hmm(name: str) -> HiddenEventModel:
@@ -152,7 +155,7 @@ def given_language_model(settings: HmmSettings, training: Training) -> NGramMode
 
 
 def _tree_models(
-    lesson: Lesson, settings: HmmSettings, training: Training
+    data: TrainingData, settings: HmmSettings, training: Training
 ) -> tuple[tuple[TreeModel, ...], tuple[TreeModel, ...]]:
     """The prosody models and the gesture model."""
 
@@ -161,20 +164,20 @@ def _tree_models(
         for features in feature_sets(names, fallbacks=settings.fallbacks):
             trees = "a tree" if settings.trees == 1 else f"{settings.trees} trees"
             training.progress(f"growing {trees} on {', '.join(sorted(needs(features)))}")
-            models.append(TreeModel.fit(lesson, features, settings, training.seed))
+            models.append(TreeModel.fit(data, features, settings, training.seed))
         return tuple(filter(None, models))
 
-    prosody = [name for name in lesson.features if needs([name]).isdisjoint({"words", "gestures"})]
-    gesture = [name for name in lesson.features if "gestures" in needs([name])]
+    prosody = [name for name in data.features if needs([name]).isdisjoint({"words", "gestures"})]
+    gesture = [name for name in data.features if "gestures" in needs([name])]
     return grown(prosody), grown(gesture)
 
 
-def _log_ratio(models: Sequence[TreeModel], gaps: Gaps) -> tuple[Floats, Flags, frozenset[str]]:
+def _log_ratio(models: Sequence[TreeModel], gaps: GapTable) -> tuple[Floats, Flags, frozenset[Source]]:
     """The ratio at each gap, whether any of the models gave it, and the sources that they used."""
-    ratio, is_served = np.zeros(len(gaps)), np.zeros(len(gaps), dtype=bool)
-    used: frozenset[str] = frozenset()
-    for model, rows in zip(models, gaps.shared_out(model.features for model in models), strict=True):
+    ratio, is_known = np.zeros(len(gaps)), np.zeros(len(gaps), dtype=bool)
+    used: frozenset[Source] = frozenset()
+    for model, rows in zip(models, gaps.rows_for_each(model.features for model in models), strict=True):
         if rows.any():
-            ratio[rows], is_served[rows] = model.log_ratio(gaps, rows), True
+            ratio[rows], is_known[rows] = model.log_ratio(gaps, rows), True
             used |= needs(model.features)
-    return ratio, is_served, used
+    return ratio, is_known, used

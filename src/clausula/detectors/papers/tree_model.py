@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clausula.detectors.papers.gaps import Gaps, Lesson, known_features
+from clausula.detectors.papers.gaps import GapTable, is_text, known_features
 from clausula.detectors.papers.settings import HmmSettings
+from clausula.detectors.papers.training_data import TrainingData
 from clausula.learning.bins import ABOVE_ALL, Binned
 from clausula.learning.cart import Grower
 from clausula.learning.forest import LEAF, Forest
@@ -29,15 +30,15 @@ class TreeModel:
     prior: float
 
     @classmethod
-    def fit(cls, lesson: Lesson, features: tuple[str, ...], settings: HmmSettings, seed: int) -> "TreeModel | None":
-        """One tree learns from every gap that has these features. None if those gaps are all of one class."""
-        rows = lesson.gaps.served_by(features)
-        is_boundary = lesson.is_boundary[rows]
+    def fit(cls, data: TrainingData, features: tuple[str, ...], settings: HmmSettings, seed: int) -> "TreeModel | None":
+        """Learn from the gaps that have these features. None if all or none of those are boundaries."""
+        rows = data.gaps.rows_with(features)
+        is_boundary = data.is_boundary[rows]
         classes = np.flatnonzero(~is_boundary), np.flatnonzero(is_boundary)
         size = min(map(len, classes))
         if not size:
             return None
-        columns = [Binned.of(lesson.gaps.column(name)[rows]) for name in features]
+        columns = [Binned.of(data.gaps.column(name)[rows]) for name in features]
         grower = Grower(columns, is_boundary, depth=settings.depth, leaf_cost=settings.leaf_cost)
         if settings.trees == 1:
             return cls(features, grower.grow(np.ones(len(is_boundary), dtype=np.intp)), float(is_boundary.mean()))
@@ -53,11 +54,12 @@ class TreeModel:
     def restore(cls, stored: Mapping[str, Any], arrays: Mapping[str, np.ndarray], prefix: str) -> "TreeModel":
         features = known_features(stored["features"])
         forest = Forest.from_arrays(arrays, prefix, len(features))
-        if not (0 < stored["prior"] < 1 and len(forest.roots) and features) or np.isnan(forest.threshold).any():
+        is_sound = 0 < stored["prior"] < 1 and len(forest.roots) and features and not any(map(is_text, features))
+        if not is_sound or np.isnan(forest.threshold).any():
             raise ValueError("a tree model is malformed")
         return cls(features, forest, stored["prior"])
 
-    def log_ratio(self, gaps: Gaps, rows: Flags) -> Floats:
+    def log_ratio(self, gaps: GapTable, rows: Flags) -> Floats:
         """log P(features | boundary) / P(features | none) at these gaps: each posterior divided by its prior."""
         # Each column comes twice, with NaN above every threshold and below, so that a step is one comparison.
         table = np.empty((int(rows.sum()), len(self.features), 2))

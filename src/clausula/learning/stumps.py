@@ -1,21 +1,19 @@
-"""One-level trees over continuous features and word n-grams, and the sum of their votes."""
+"""One-level trees over continuous and categorical features, and the sum of their votes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from clausula.detectors.papers.gaps import WORD_GRAMS, Gaps, known_features
 from clausula.runtime.arrays import Floats
 
-EDGE = "<EDGE>"
 _DIGITS = 6
 
 
 class Stump(NamedTuple):
-    """It asks whether a feature is at most `test` or, for an n-gram, is `test`. Votes are half log-odds of a boundary.
+    """It asks whether a feature is at most `test` or, if categorical, equals it. Votes are half log-odds.
 
     `gain` is how far it lowered the logarithm of the training loss.
     """
@@ -26,17 +24,6 @@ class Stump(NamedTuple):
     no: float
     unknown: float
     gain: float
-
-
-def word_grams(gaps: Gaps) -> dict[str, list[str]]:
-    """Shriberg's five n-grams (section 2.3.2) at each gap, within one speaker's words."""
-    current = gaps.forms
-    previous, following = [EDGE, *current[:-1]], [*current[1:], EDGE]
-    for last in np.flatnonzero(gaps.is_last[:-1]).tolist():
-        following[last] = previous[last + 1] = EDGE
-    pairs = [f"{word} {after}" for word, after in zip(current, following, strict=True)]
-    triples = [f"{before} {pair}" for before, pair in zip(previous, pairs, strict=True)]
-    return dict(zip(WORD_GRAMS, (previous, current, following, pairs, triples), strict=True))
 
 
 class Steps(NamedTuple):
@@ -61,7 +48,7 @@ class Steps(NamedTuple):
 class Ensemble:
     """Many rounds' stumps, added up by feature. `features` are all that they could choose from.
 
-    Each n-gram in `votes` adds to `bias`. `use` has each chosen feature's number of rounds, and its gain.
+    Each category in `votes` adds to `bias`. `use` has each chosen feature's number of rounds, and its gain.
     """
 
     features: tuple[str, ...]
@@ -76,19 +63,19 @@ class Ensemble:
         for stump in stumps:
             chosen[stump.feature].append(stump)
         bias = 0.0
-        votes: dict[str, dict[str, float]] = {name: {} for name in chosen if name in WORD_GRAMS}
+        votes: dict[str, dict[str, float]] = {name: {} for name in chosen if isinstance(chosen[name][0].test, str)}
         for name, table in votes.items():
             for stump in chosen[name]:
                 bias += stump.no
                 table[str(stump.test)] = round(table.get(str(stump.test), 0.0) + stump.yes - stump.no, _DIGITS)
-        steps = {name: Steps.of(own) for name, own in chosen.items() if name not in WORD_GRAMS}
+        steps = {name: Steps.of(own) for name, own in chosen.items() if name not in votes}
         use = {name: (len(own), sum(stump.gain for stump in own)) for name, own in chosen.items()}
         return cls(features, bias, votes, steps, use)
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Ensemble":
         """The inverse of `dataclasses.asdict`."""
-        features, bias, votes = known_features(stored["features"]), stored["bias"], stored["votes"]
+        features, bias, votes = tuple(stored["features"]), stored["bias"], stored["votes"]
         steps = {name: Steps(*parts) for name, parts in stored["steps"].items()}
         use = {name: (rounds, gain) for name, (rounds, gain) in stored["use"].items()}
         lists = [[bias], *(list(table.values()) for table in votes.values()), *use.values()]
@@ -96,18 +83,16 @@ class Ensemble:
         if not (
             all(np.ndim(numbers) == 1 and np.isfinite(numbers).all() for numbers in map(np.array, lists))
             and all(len(each.levels) == len(each.thresholds) + 1 for each in steps.values())
-            and {*steps, *use} <= set(features)
-            and set(votes) <= set(WORD_GRAMS)
+            and {*votes, *steps, *use} <= set(features)
         ):
             raise ValueError("an ensemble is malformed")
         return cls(features, bias, votes, steps, use)
 
-    def score(self, gaps: Gaps) -> Floats:
-        """The votes at each gap, added up."""
-        total = np.full(len(gaps), float(self.bias))
-        grams = word_grams(gaps) if self.votes else {}
+    def score(self, column: Callable[[str], np.ndarray], rows: int) -> Floats:
+        """The sum of the votes in each row of a table, given its `column` for a feature's name."""
+        total = np.full(rows, float(self.bias))
         for name, votes in self.votes.items():
-            total += [votes.get(text, 0.0) for text in grams[name]]
+            total += [votes.get(text, 0.0) for text in column(name).tolist()]
         for name, steps in self.steps.items():
-            total += steps.at(gaps.column(name))
+            total += steps.at(column(name))
         return total
