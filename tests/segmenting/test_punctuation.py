@@ -74,6 +74,18 @@ def test_a_run_too_long_for_a_sentence_gains_boundaries():
     assert "Have you ever been there?" in found
 
 
+def test_an_authors_long_sentence_is_kept_verbatim():
+    clauses = RUN_ON.replace(" the weather", "; the weather").replace(" my", ", and my").replace(" they", "; they")
+    sentence = f"W{clauses[1:].replace(' have', ', but have').replace(' i ', '; I ')}."
+    assert texts(text=f"{sentence} then nothing more was said.") == [sentence, "then nothing more was said."]
+
+
+def test_a_blank_line_ends_a_unit_and_a_heading_gains_no_stop():
+    words = [Word("Part"), Word("Two", ends_paragraph=True), *map(Word, ["It", "was", "late."])]
+    assert texts(words) == ["Part Two", "It was late."]
+    assert len(texts(words, punctuation="ignore", threshold=1)) == 2
+
+
 def test_an_unmarked_turn_does_not_run_on_into_the_speakers_next():
     found = texts(text="A: where did you go last night?\nB: we went to the cinema\nA: was it good?\nB: not really")
     assert [text.lower() for text in found[1::2]] == ["we went to the cinema.", "not really."]

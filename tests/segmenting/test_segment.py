@@ -146,7 +146,7 @@ def test_other_languages_go_by_timing_and_say_so():
     result = clausula.segment(unlabelled(timed_words(FRENCH, pause=1.5)))
     assert [len(unit.words) for unit in result.units] == [7, 7, 7]
     assert "words" not in result.evidence
-    assert "not English" in result.summary()
+    assert "of French" in result.summary()
 
 
 def test_a_stated_language_overrules_the_guess():
@@ -157,32 +157,6 @@ def test_a_stated_language_overrules_the_guess():
 def test_chinese_is_joined_without_spaces():
     words = unlabelled(timed_words("我们 今天 去 了 商店 | 然后 我们 回家 吃 了 晚饭 |", pause=2.0))
     assert [text[:-1] for text in texts(clausula.segment(words))] == ["我们今天去了商店", "然后我们回家吃了晚饭"]
-
-
-def test_other_languages_with_nothing_to_go_by_are_refused():
-    with pytest.raises(ClausulaError, match="not English"):
-        clausula.segment(text=FRENCH.replace("|", ""))
-    assert len(clausula.segment(text=FRENCH.replace(" |", "."), punctuation="weigh").units) == 3
-
-
-@pytest.mark.parametrize(
-    ("text", "is_english"),
-    [
-        ("bonjour comment allez vous moi ça va bien merci", False),
-        ("guten morgen wie geht heute alles", False),
-        ("сегодня очень хорошая погода", False),
-        ("rio de janeiro was lovely", True),
-        ("zorblat quux", True),
-        (
-            "patient presents acute chest pain radiating left arm onset two hours ago denies nausea vomiting fever "
-            "chills history diabetes smoker takes aspirin daily blood pressure elevated heart rate regular lungs clear "
-            "plan admit monitor overnight",
-            True,
-        ),
-    ],
-)
-def test_the_words_show_their_language(text, is_english):
-    assert ("words" in clausula.segment(unlabelled(timed_words(text))).evidence) == is_english
 
 
 def test_on_a_call_each_channel_is_a_speaker():

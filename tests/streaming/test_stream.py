@@ -151,6 +151,21 @@ def test_marks_are_kept_at_once_unless_ignored():
     assert [len(unit.words) for unit in stream.extend(words) + stream.flush()] == [4, 3]
 
 
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "Look at Fig. 3 now. It is in the U.S. We left. No. 7 is over there... and so on."),
+        ("de", "Am 15. Mai kam er. Es waren ca. 3 Mio. Euro. Ja."),
+        ("nl", "Dat is ong. een uur. Ik weet het."),
+    ],
+)
+def test_marks_mean_the_same_live_as_offline(language, text):
+    words, stream = said(text), Stream(model=Rules(), language=language)
+    offline = clausula.segment(words, model=Rules(), language=language).units
+    assert stream.extend(words) + stream.flush() == list(offline)
+    assert len(offline) in (2, 3, 4)
+
+
 def test_the_threshold_applies_and_no_unit_ends_inside_a_word():
     words = ["maybe", "so", "over", "'s", "fine"]
     for threshold, lengths in ((None, [5]), (0.2, [1, 4])):

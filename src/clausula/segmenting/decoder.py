@@ -1,7 +1,9 @@
-"""From the probability at each gap, and the input's own marks, to units."""
+"""From the probability at each gap, and the input's own marks, to units. Offline and live input both come here."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,98 +13,120 @@ from clausula.detectors.protocol import Prediction
 from clausula.records.recording import Punctuation
 from clausula.records.timeline import Timeline
 from clausula.records.units import Unit, split_streams
-from clausula.records.words import UNIT_TYPES, Ending, UnitType, Word
+from clausula.records.words import UNIT_TYPES, Ending, UnitType
 from clausula.runtime.arrays import Flags, Floats
 from clausula.segmenting.prose import Prose
-from clausula.text.marks import TOO_LONG_FOR_A_SENTENCE, continues_word, has_comma
+from clausula.text.lapses import Lapses, find_lapses
+from clausula.text.marks import continues_word, has_comma
+from clausula.text.scripts import inside_thai_phrase
 
 _LONGEST_BACKCHANNEL = 4
 
 
-def decode(evidence: Evidence, prediction: Prediction, threshold: float, policy: Punctuation) -> tuple[Unit, ...]:
-    """Where a unit ends at one of the input's marks, that mark gives its type unless marks are ignored."""
-    trust_marks = policy != "ignore"
-    words, name = evidence.recording.words, evidence.recording.name
-    if not words:
-        return _units_of_sound(prediction, threshold, name)
-    timeline = evidence.given
-    is_labelled = policy == "keep" and any(word.closes for word in words)
-    stated = [word.closes for word in words] if is_labelled else evidence.marks
-    is_stated = np.array([ending is not None for ending in stated])
-    is_unmarked, is_bare = _unpunctuated(evidence, is_stated)
+class Decisions(NamedTuple):
+    """For the gap after each word: the probability that a unit ends there, and whether one does."""
 
-    probability = _settled(prediction.boundary, words, timeline)
-    ends = probability >= threshold
-    if policy == "keep" and is_stated.any():
-        # A turn is often left without a final mark, and must not run on into the speaker's next turn.
-        yields_turn = find_turns(timeline).words_between > 0
-        ends = is_stated | (ends & (is_unmarked | (yields_turn & (not is_labelled))))
-        probability = np.where(is_stated, 1.0, probability)
+    probability: Floats
+    ends: Flags
 
-    ends |= [word.ends_paragraph for word in words]
-    prose = Prose(evidence, prediction, is_bare, trust_marks=trust_marks)
-    times = evidence.given.filled()
-    starts, stops, figures = times.start.tolist(), times.end.tolist(), probability.round(4).tolist()
-    units = []
-    for span in split_streams(timeline, ends.tolist()):
-        last = span[-1]
-        types = None if prediction.types is None else prediction.types[last].tolist()
-        unit_type = _unit_type(types, stated[last] if trust_marks else None, len(span), is_labelled=is_labelled)
-        units.append(
-            Unit(
-                speaker=words[last].speaker,
-                start=round(min(starts[position] for position in span), 6) if timeline.is_timed else None,
-                end=round(max(stops[position] for position in span), 6) if timeline.is_timed else None,
-                type=unit_type,
-                confidence=figures[last],
-                words=tuple(words[position] for position in span),
-                display=prose.display(span, unit_type),
-                probabilities=tuple(figures[position] for position in span),
-                recording=name,
+
+class Decoder:
+    """Decides where a recording's units end, and writes them. `policy` says what the input's marks count for."""
+
+    def __init__(self, evidence: Evidence, policy: Punctuation) -> None:
+        self._evidence, self._policy, self._words = evidence, policy, evidence.recording.words
+        # Units that the input states outright leave nothing for its marks to add.
+        self._is_labelled = policy == "keep" and any(word.closes for word in self._words)
+        self._stated = [word.closes for word in self._words] if self._is_labelled else evidence.marks
+        self._is_stated = np.array([ending is not None for ending in self._stated])
+        self._ends_paragraph = np.array([word.ends_paragraph for word in self._words])
+
+    @property
+    def keeps_marks(self) -> bool:
+        """Whether the input has marks, and they decide."""
+        return self._policy == "keep" and bool(self._is_stated.any())
+
+    def decide(self, boundary: Floats, threshold: float) -> Decisions:
+        """`boundary` is the model's probability for each gap."""
+        timeline = self._evidence.given
+        is_certain = self._ends_paragraph | (self._is_stated & self.keeps_marks)
+        is_certain[[stream[-1] for stream in timeline.streams]] = True
+        probability = np.where(is_certain, 1.0, np.where(self._inside_word(), 0.0, boundary))
+        ends = probability >= threshold
+        if self.keeps_marks:
+            ends &= is_certain | self._lapses.lacks_ends | (self._stops_speaking() & (not self._is_labelled))
+        return Decisions(probability, ends)
+
+    def units(self, prediction: Prediction, probability: Floats, spans: Sequence[Sequence[int]]) -> tuple[Unit, ...]:
+        """The unit of the words at each span's positions."""
+        words, timeline = self._words, self._evidence.given
+        is_verbatim = ~self._lapses.lacks_ends & self.keeps_marks
+        has_marks = any(self._evidence.marks) or any(has_comma(word.text) for word in words)
+        is_bare = self._lapses.lacks_commas | (not has_marks)
+        prose = Prose(self._evidence, prediction, is_bare, is_verbatim, trust_marks=self._policy != "ignore")
+        times = timeline.filled()
+        starts, stops, figures = times.start.tolist(), times.end.tolist(), probability.round(4).tolist()
+        units = []
+        for span in spans:
+            last = span[-1]
+            unit_type = self._type(None if prediction.types is None else prediction.types[last].tolist(), span)
+            units.append(
+                Unit(
+                    speaker=words[last].speaker,
+                    start=round(min(starts[position] for position in span), 6) if timeline.is_timed else None,
+                    end=round(max(stops[position] for position in span), 6) if timeline.is_timed else None,
+                    type=unit_type,
+                    confidence=figures[last],
+                    words=tuple(words[position] for position in span),
+                    display=prose.display(span, unit_type),
+                    probabilities=tuple(figures[position] for position in span),
+                    recording=self._evidence.recording.name,
+                )
             )
-        )
-    return tuple(units)
+        return tuple(units)
+
+    @cached_property
+    def _lapses(self) -> Lapses:
+        ends = self._is_stated | self._ends_paragraph
+        return find_lapses(self._words, ends.tolist(), by_author=self._policy == "keep")
+
+    def _inside_word(self) -> Flags:
+        words, inside = self._words, np.zeros(len(self._words), dtype=bool)
+        for stream in map(np.ndarray.tolist, self._evidence.given.streams):
+            inside[stream[:-1]] = [continues_word(words[one], words[other]) for one, other in pairwise(stream)]
+            if self._evidence.languages[stream[0]] in ("th", "lo"):
+                inside[stream] |= inside_thai_phrase([words[position] for position in stream])
+        return inside
+
+    def _stops_speaking(self) -> Flags:
+        """A turn is often left without a final mark, and must not run on into the speaker's next turn.
+
+        In a stream, a next word with no text stands for one that has not come.
+        """
+        timeline = self._evidence.given
+        is_blank = np.array([not word.text for word in self._words], dtype=np.float64)
+        return np.asarray((find_turns(timeline).words_between > 0) | (timeline.following(is_blank) == 1))
+
+    def _type(self, types: list[float] | None, span: Sequence[int]) -> UnitType | None:
+        """The likeliest type that the input allows. A full stop also ends backchannels and floor holders."""
+        stated: Ending | None = None if self._policy == "ignore" else self._stated[span[-1]]
+        if stated is not None and stated != "untyped" and (self._is_labelled or stated != "statement" or types is None):
+            return stated
+        if types is None:
+            return None
+        odds = dict(zip(UNIT_TYPES, types, strict=True))
+        if len(span) > _LONGEST_BACKCHANNEL:
+            odds["statement"] += odds.pop("backchannel")
+        if stated == "statement":
+            odds["statement"] += odds.pop("question") + odds.pop("incomplete")
+        return max(odds, key=odds.__getitem__)
 
 
-def _settled(boundary: Floats, words: Sequence[Word], timeline: Timeline) -> Floats:
-    """A speaker's last word ends a unit, and no unit ends inside a word."""
-    probability = boundary.copy()
-    for stream in timeline.streams:
-        for position, following in pairwise(stream.tolist()):
-            if continues_word(words[position], words[following]):
-                probability[position] = 0.0
-        probability[stream[-1]] = 1.0
-    return probability
-
-
-def _unpunctuated(evidence: Evidence, is_stated: Flags) -> tuple[Flags, Flags]:
-    """Which words lie in runs too long to be one sentence, and which in text that lacks commas too."""
-    commas = np.array([has_comma(word.text) for word in evidence.recording.words])
-    is_unmarked, is_bare = np.zeros((2, len(commas)), dtype=bool)
-    for span in split_streams(evidence.given, is_stated.tolist()):
-        if len(span) >= TOO_LONG_FOR_A_SENTENCE:
-            is_unmarked[span], is_bare[span] = True, not commas[span].any()
-    return is_unmarked, is_bare | (not commas.any() and not any(evidence.marks))
-
-
-def _unit_type(types: list[float] | None, stated: Ending | None, length: int, *, is_labelled: bool) -> UnitType | None:
-    """The likeliest type that the input allows. A full stop also ends backchannels and floor holders."""
-    if stated is not None and stated != "untyped" and (is_labelled or stated != "statement" or types is None):
-        return stated
-    if types is None:
-        return None
-    odds = dict(zip(UNIT_TYPES, types, strict=True))
-    if length > _LONGEST_BACKCHANNEL:
-        odds["statement"] += odds.pop("backchannel")
-    if stated == "statement":
-        odds["statement"] += odds.pop("question") + odds.pop("incomplete")
-    return max(odds, key=odds.__getitem__)
-
-
-def _units_of_sound(prediction: Prediction, threshold: float, name: str | None) -> tuple[Unit, ...]:
-    stretches = prediction.stretches
+def units_of_sound(prediction: Prediction, threshold: float, name: str | None) -> tuple[Unit, ...]:
+    """The units of audio without words, made of the prediction's stretches of speech."""
+    stretches, probability = prediction.stretches, prediction.boundary.copy()
     timeline = Timeline.of(stretches)
-    probability = _settled(prediction.boundary, stretches, timeline)
+    probability[[stream[-1] for stream in timeline.streams]] = 1.0
     units = []
     for span in split_streams(timeline, (probability >= threshold).tolist()):
         parts, figures = tuple(stretches[position] for position in span), tuple(probability[span].round(4).tolist())

@@ -1,8 +1,9 @@
-"""Words as a unit's text shows them: with capitals, commas and a final mark."""
+"""Words as a unit's text shows them: with capitals, commas and a final mark, as their language writes them."""
 
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,90 +11,89 @@ from clausula.cues.evidence import Evidence
 from clausula.detectors.protocol import Prediction
 from clausula.records.words import UnitType, Word
 from clausula.runtime.arrays import Flags
-from clausula.text.marks import (
-    CLOSERS,
-    PAUSE_MARKS,
-    QUESTION_MARKS,
-    SENTENCE_MARKS,
-    continues_word,
-    spelling,
-)
-from clausula.text.scripts import is_unspaced
+from clausula.text.language import ENGLISH
+from clausula.text.marks import CLOSERS, PAUSE_MARKS, SENTENCE_MARKS, continues_word, spelling
+from clausula.text.scripts import is_thai, is_unspaced
+from clausula.text.writing import Marks, capitalised, lower, marks_for, spaced, upper
 
-_FINAL_MARKS: dict[UnitType | None, str] = {"question": "?", "incomplete": "...", "floor": "..."}
-_WIDE_MARKS = {".": "。", "?": "？", "...": "……"}
-_IDEOGRAPH_OR_KANA = re.compile(r"[\u3040-\u9fff]")
-_DEVANAGARI_OR_BENGALI = re.compile(r"[\u0900-\u09ff]")
 _FIRST_PERSON = re.compile(r"i(?:['’](?:m|d|ll|ve))?")
 _DROP_MARKS = str.maketrans("", "", SENTENCE_MARKS + PAUSE_MARKS)
+_DROP_OPENERS = str.maketrans("", "", "¿¡")
 _LOWER, _CAPITAL, _UPPER = range(3)
 
 
 class Prose:
-    """`is_bare` flags the words in stretches without punctuation, which gain the model's commas and capitals."""
+    """Writes units.
 
-    def __init__(self, evidence: Evidence, prediction: Prediction, is_bare: Flags, *, trust_marks: bool) -> None:
-        self._evidence, self._trust_marks = evidence, trust_marks
-        texts = [word.text for word in evidence.recording.words]
-        # Some recognisers write everything in capitals, which then say nothing.
-        self._texts = [text.lower() for text in texts] if len(texts) > 2 and "".join(texts).isupper() else texts
+    Words that are `is_bare` lie in a stretch without punctuation, and gain the model's commas and capitals. Words that
+    are `is_verbatim` were punctuated by their author, and keep their case if the text has any capitals.
+    """
+
+    def __init__(
+        self, evidence: Evidence, prediction: Prediction, is_bare: Flags, is_verbatim: Flags, *, trust_marks: bool
+    ) -> None:
+        self._words, self._marks, self._languages = evidence.recording.words, evidence.marks, evidence.languages
+        self._trust_marks = trust_marks
+        self._texts = [word.text for word in self._words]
+        if _is_shouted(self._texts):
+            self._texts = list(map(lower, self._texts, self._languages))
         self._lacks_case = "".join(self._texts).islower()
         self._is_bare: list[bool] = is_bare.tolist()
-        self._comma = (np.zeros(len(texts)) if prediction.comma is None else prediction.comma).tolist()
+        self._is_verbatim: list[bool] = (is_verbatim & ~is_bare & (not self._lacks_case)).tolist()
+        self._comma = (np.zeros(len(is_bare)) if prediction.comma is None else prediction.comma).tolist()
         self._case = None if prediction.case is None else prediction.case.argmax(axis=1).tolist()
 
     def display(self, span: Sequence[int], unit_type: UnitType | None) -> tuple[str, ...]:
         """Each word of a unit, with the space before it."""
-        shown: list[str] = []
-        words, previous = self._evidence.recording.words, None
-        for position in span:
-            lead, stem, trail = spelling(self._texts[position])
-            stem = _capitalised(stem) if previous is None else self._inner_case(stem, position, previous)
-            if position == span[-1]:
-                trail = self._final_trail(stem, trail, position, unit_type)
-            else:
-                trail = self._inner_trail(trail, position)
-            is_joined = previous is None or _joins(words[previous], words[position])
-            if is_joined and shown and self._is_bare[position]:
-                shown[-1] = shown[-1].removesuffix(",")
-            shown.append(f"{'' if is_joined else ' '}{lead}{stem}{trail}")
-            previous = position
-        return tuple(shown)
+        language = self._languages[span[len(span) // 2]]
+        marks = marks_for([self._texts[position] for position in span], language)
+        leads, stems, trails = map(list, zip(*(spelling(self._texts[position]) for position in span), strict=True))
+        spaces = [""] * len(span)
+        for place, (previous, position) in enumerate(pairwise(span), 1):
+            stems[place] = self._inner_case(stems[place], position, previous)
+            is_continued = continues_word(self._words[previous], self._words[position])
+            if not is_continued:
+                trails[place - 1] = self._inner_trail(trails[place - 1], previous, marks)
+                spaces[place] = " " * _is_spaced(self._words[previous], self._words[position])
+        if not self._is_verbatim[span[0]]:
+            stems[0] = _capitalised(stems[0], language)
+        trails[-1] = self._final_trail(stems[-1], trails[-1], span[-1], unit_type, marks)
+        if marks.question_opener and not self._is_verbatim[span[0]]:
+            leads = _opened(leads, trails, marks.question_opener)
+        if language != ENGLISH:
+            leads, trails = map(list, zip(*map(spaced, leads, trails, [language] * len(span)), strict=True))
+        return tuple(map("".join, zip(spaces, leads, stems, trails, strict=True)))
 
     def _inner_case(self, stem: str, position: int, previous: int) -> str:
-        is_first_person = (self._evidence.language == "en") and _FIRST_PERSON.fullmatch(stem.lower())
-        if (
-            self._evidence.marks[previous]
-            and not stem.islower()
-            and stem[1:] == stem[1:].lower()
-            and not is_first_person
-        ):
+        language = self._languages[position]
+        is_first_person = language == ENGLISH and _FIRST_PERSON.fullmatch(stem.lower())
+        if self._marks[previous] and not stem.islower() and stem[1:] == stem[1:].lower() and not is_first_person:
             # The capital came with a mark that is now overruled, unless the word is a name.
             is_common = self._case[position] == _LOWER if self._case else stem.lower() in self._uncapitalised
-            return stem.lower() if is_common else stem
+            return lower(stem, language) if is_common else stem
         if not (self._is_bare[position] or self._lacks_case) or not stem.islower() or _is_address(stem):
             return stem
         case = _CAPITAL if is_first_person else self._case[position] if self._case else _LOWER
-        return (stem, _capitalised(stem), stem.upper() if stem.isascii() else stem)[case]
+        if case == _LOWER:
+            return stem
+        return _capitalised(stem, language) if case == _CAPITAL or "ß" in stem else upper(stem, language)
 
-    def _inner_trail(self, trail: str, position: int) -> str:
-        wants_comma = self._comma[position] > 0.5
-        if trail and self._evidence.marks[position]:
-            return ("," if wants_comma else "") + trail.translate(_DROP_MARKS)
-        return "," if wants_comma and not trail and self._is_bare[position] else trail
+    def _inner_trail(self, trail: str, position: int, marks: Marks) -> str:
+        comma = marks.comma if self._comma[position] > 0.5 else ""
+        if trail and self._marks[position]:
+            return comma + trail.translate(_DROP_MARKS)
+        return comma if not trail and self._is_bare[position] else trail
 
-    def _final_trail(self, stem: str, trail: str, position: int, unit_type: UnitType | None) -> str:
-        own = self._evidence.marks[position]
-        asks = any(mark in trail for mark in QUESTION_MARKS)
-        if own and (self._trust_marks or (asks == (unit_type == "question") and own != "incomplete")):
+    def _final_trail(self, stem: str, trail: str, position: int, unit_type: UnitType | None, marks: Marks) -> str:
+        own = self._marks[position]
+        if own and (self._trust_marks or ((own == "question") == (unit_type == "question") and own != "incomplete")):
             return trail
-        mark = _FINAL_MARKS.get(unit_type, ".")
-        if _IDEOGRAPH_OR_KANA.match(stem[-1:]):
-            mark = _WIDE_MARKS[mark]
-        elif mark == "." and _DEVANAGARI_OR_BENGALI.match(stem[-1:]):
-            mark = "।"
-        if stem.endswith((".", "-")):
-            mark = "?" if mark == "?" else ""
+        if self._is_verbatim[position] and self._words[position].ends_paragraph:
+            return trail  # a heading
+        is_unfinished = unit_type in ("incomplete", "floor")
+        mark = marks.question if unit_type == "question" else marks.unfinished if is_unfinished else marks.stop
+        if stem.endswith((".", "-")) and unit_type != "question":
+            mark = ""
         return mark + "".join(character for character in trail if character in CLOSERS)
 
     @cached_property
@@ -101,14 +101,31 @@ class Prose:
         return {stem for text in self._texts if (stem := spelling(text).stem).islower()}
 
 
-def _capitalised(stem: str) -> str:
+def _is_shouted(texts: list[str]) -> bool:
+    """Some recognisers write everything in capitals, which then say nothing. One acronym in Chinese is not that."""
+    return len(texts) > 2 and "".join(texts).isupper() and 2 * sum(map(str.isupper, texts)) > len(texts)
+
+
+def _opened(leads: list[str], trails: list[str], opener: str) -> list[str]:
+    """Spanish opens what it closes: a question gains its ¿, and one whose mark was overruled loses it."""
+    closing = "".join(trails)
+    if "?" not in closing and "!" not in closing:
+        return [lead.translate(_DROP_OPENERS) for lead in leads]
+    return [leads[0] + opener, *leads[1:]] if "?" in trails[-1] and opener not in "".join(leads) else leads
+
+
+def _capitalised(stem: str, language: str) -> str:
     # A word with a capital inside, such as iPhone, is spelled that way on purpose.
-    return stem[:1].title() + stem[1:] if stem.islower() and not _is_address(stem) else stem
+    return capitalised(stem, language) if stem.islower() and not _is_address(stem) else stem
 
 
 def _is_address(stem: str) -> bool:
     return len(stem) > 6 and ("." in stem[:-1] or "@" in stem)
 
 
-def _joins(previous: Word, word: Word) -> bool:
-    return continues_word(previous, word) or (is_unspaced(previous.text[-1:]) and is_unspaced(word.text[:1]))
+def _is_spaced(previous: Word, word: Word) -> bool:
+    """Chinese and Japanese set no space even beside Latin letters. Thai sets one there."""
+    before, after = previous.text[-1:], word.text[:1]
+    if word.after_space or not (is_unspaced(before) or is_unspaced(after)):
+        return True
+    return is_thai(before) != is_thai(after)

@@ -8,11 +8,13 @@ from clausula.detectors.protocol import Detector
 from clausula.formats.speakers import steady_speakers
 from clausula.records.errors import ClausulaError, blame_first
 from clausula.records.recording import PUNCTUATION_POLICIES, Punctuation, Recording, Segmentation
+from clausula.records.units import split_streams
 from clausula.records.words import UNIT_KINDS, UnitKind
-from clausula.segmenting.decoder import decode
+from clausula.segmenting.decoder import Decoder, units_of_sound
 from clausula.segmenting.result import Result
 from clausula.segmenting.sources import Loaded
 from clausula.segmenting.timing import with_word_times
+from clausula.segmenting.unspaced import cut_runs, rejoin_runs
 from clausula.text.language import commonest
 
 
@@ -53,32 +55,42 @@ def segment_recording(given: Recording | Evidence, settings: Settings, *, by_mac
     recording = given.recording if isinstance(given, Evidence) else given
     detector = settings.detector
     policy = settings.punctuation or ("weigh" if by_machine else "keep")
-    recording = with_word_times(recording.in_language(settings.language))
+    recording = recording.in_language(settings.language)
     saved, is_empty = recording.saved, not recording.words and recording.audio is None
     if saved is not None and (is_empty or (policy == "keep" and settings.units in (None, saved.kind))):
-        return replace(saved, recording=recording, is_unchanged=True)
+        recording = with_word_times(recording)
+        if recording.saved is not None:
+            languages = commonest(Evidence(recording).languages)
+            return replace(saved, recording=recording, is_unchanged=True, languages=languages)
     kind = settings.units or (recording.kind if recording.kind in detector.kinds else None) or detector.kinds[0]
     if is_empty:
         return Segmentation(recording, (), kind, detector.name, policy)
 
-    recording = replace(recording, saved=None)
+    words, origins = cut_runs(recording.words)
+    is_cut = len(words) > len(recording.words)
     if recording.kind == "acts" and kind == "sentences":
         # The end of an act need not end a sentence.
-        recording = replace(recording, words=tuple(word._replace(closes=None) for word in recording.words))
+        words = tuple(word._replace(closes=None) for word in words)
+    recording = with_word_times(replace(recording, words=words, saved=None))
     evidence = given if isinstance(given, Evidence) and given.recording == recording else Evidence(recording)
     evidence = _with_channels_as_speakers(evidence)
-    if recording.words and not ((evidence.language == "en") or evidence.given.is_timed):
-        policy = _policy_without_cues(evidence, policy)
     prediction = detector.predict(evidence, kind, weigh_marks=policy == "weigh")
+    threshold = settings.threshold or prediction.threshold
+    if not words:
+        units = units_of_sound(prediction, threshold, recording.name)
+        return Segmentation(recording, units, kind, detector.name, policy, prediction.evidence)
+
     if policy == "weigh" and any(evidence.marks) and "marks" not in prediction.evidence:
         policy = "ignore"
-    threshold = settings.threshold or prediction.threshold
-    units = decode(evidence, prediction, threshold, policy)
-    is_marked = any(evidence.marks) or any(word.closes for word in recording.words)
-    used = (*prediction.evidence, "marks") if policy == "keep" and is_marked else prediction.evidence
-    return Segmentation(
-        evidence.recording, units, kind, detector.name, policy, used, languages=commonest(evidence.languages)
-    )
+    decoder, recording = Decoder(evidence, policy), evidence.recording
+    probability, ends = decoder.decide(prediction.boundary, threshold)
+    spans = split_streams(evidence.given, ends.tolist())
+    units = decoder.units(prediction, probability, spans)
+    if is_cut:
+        units, words = rejoin_runs(units, spans, origins)
+        recording = replace(recording, words=words)
+    used = (*prediction.evidence, "marks") if decoder.keeps_marks else prediction.evidence
+    return Segmentation(recording, units, kind, detector.name, policy, used, languages=commonest(evidence.languages))
 
 
 def _with_channels_as_speakers(evidence: Evidence) -> Evidence:
@@ -91,13 +103,3 @@ def _with_channels_as_speakers(evidence: Evidence) -> Evidence:
     named = zip(recording.words, evidence.channels.tolist(), strict=True)
     words = steady_speakers([word._replace(speaker=f"channel {channel + 1}") for word, channel in named])
     return Evidence(replace(recording, words=words), evidence.sound)
-
-
-def _policy_without_cues(evidence: Evidence, policy: Punctuation) -> Punctuation:
-    """Untimed words in another language leave only their marks to go by."""
-    if policy == "ignore" or not (any(evidence.marks) or any(word.closes for word in evidence.recording.words)):
-        raise ClausulaError(
-            "these words are not English and have no times or sentence marks, so nothing shows where sentences end; "
-            "give word times, or segment the audio alone (if they are English, set the language to en)"
-        )
-    return "keep"

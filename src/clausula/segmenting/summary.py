@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from clausula.records.recording import Segmentation
+from clausula.text.language import language_name
 
 _POLICY_PHRASES = {"keep": "punctuation kept", "weigh": "punctuation weighed", "ignore": "punctuation ignored"}
 
@@ -11,7 +12,12 @@ _POLICY_PHRASES = {"keep": "punctuation kept", "weigh": "punctuation weighed", "
 def summary(segmentations: Sequence[Segmentation], repairs: Counter[str]) -> str:
     first, units = segmentations[0], [unit for segmentation in segmentations for unit in segmentation.units]
     words = sum(len(unit.words) for unit in units)
-    parts = [_counted(len(units), first.kind.removesuffix("s")) + (f" in {_counted(words, 'word')}" if words else "")]
+    languages = dict.fromkeys(language_name(code) for each in segmentations for code in each.languages)
+    parts = [_counted(len(units), first.kind.removesuffix("s"))]
+    if words:
+        parts[0] += f" in {_counted(words, 'word')}" + f" of {' and '.join(languages)}" * bool(languages)
+    if placed := sum(word.score is not None for unit in units for word in unit.words):
+        parts.append(f"aligned {placed:,} of {_counted(words, 'word')}")
     if first.is_unchanged:
         parts.append("as they were saved (ignore the punctuation to find them afresh)")
     else:
@@ -27,8 +33,6 @@ def _how_found(segmentations: Sequence[Segmentation], *, has_words: bool) -> lis
     if has_words and first.punctuation:
         is_limiting = first.punctuation == "keep" and first.kind == "acts" and "marks" in evidence
         parts.append(_POLICY_PHRASES[first.punctuation] + " (weigh it to find shorter acts too)" * is_limiting)
-    if has_words and first.model == "default" and "words" not in evidence:
-        parts.append("not English, so the words themselves were not read")
     return parts
 
 

@@ -16,9 +16,9 @@ from clausula.records.words import UNIT_TYPES, UnitKind, UnitType, Word
 from clausula.segmenting.sources import FilePath, as_word
 from clausula.segmenting.steps import Settings
 from clausula.streaming.clock import Arrival, Clock
-from clausula.streaming.judging import Judge, Verdict
+from clausula.streaming.window import Decision, WindowSegmenter
 from clausula.text.language import language_code
-from clausula.text.marks import TOO_LONG_FOR_A_SENTENCE, continues_word, marked_ending
+from clausula.text.marks import ends_whatever_follows
 
 WORDS_TO_SETTLE = 3
 SILENCE_TO_SETTLE = 1.0
@@ -26,7 +26,7 @@ LONG_SILENCE = 3.0
 """After this many seconds, even a unit that seemed unfinished ends."""
 LONGEST_UNIT = 300
 
-_OWN_CONTEXT = 24
+_OWN_CONTEXT = 64
 _SHARED_CONTEXT = 256
 _IDLE_SPEAKERS = 32
 _SURE = 0.03
@@ -53,8 +53,7 @@ class _Speaker:
 
     history: deque[Arrival] = field(default_factory=lambda: deque(maxlen=_OWN_CONTEXT))
     undecided: int = 0
-    unit: list[Verdict] = field(default_factory=list)
-    unmarked_run: int = 0
+    unit: list[Decision] = field(default_factory=list)
     outlook: Outlook | None = None
 
     @property
@@ -83,13 +82,14 @@ class Stream:
         threshold: float | None = None,
         language: str | None = None,
     ) -> None:
-        self._judge = Judge(Settings(load_model(model), units, punctuation, threshold, language_code(language)))
+        self._segmenter = WindowSegmenter(
+            Settings(load_model(model), units, punctuation, threshold, language_code(language))
+        )
         self._clock = Clock()
         self._speakers: dict[str | None, _Speaker] = {}
         self._recent: deque[Arrival] = deque(maxlen=_SHARED_CONTEXT)
-        self._has_marks = False
         # This loads the model, so that the first word does not wait for it.
-        self._judge.verdicts([Word("so", 0.0, 0.3)], [0], 1, None)
+        self._segmenter.decide([Word("so", 0.0, 0.3)], [0], 1, None)
 
     def push(self, word: object) -> list[Unit]:
         """Take a word: a string, a `(text, start, end, speaker)` tuple or its first items, a dict or an object."""
@@ -131,9 +131,9 @@ class Stream:
             return None
         silence = round(self._clock.silence(state.history[-1]), 2)
         if state.outlook is None or (not state.is_idle and abs(state.outlook.silence - silence) >= 0.05):
-            verdicts = [*state.unit[: None if state.undecided else -1], *self._verdicts(state, silence)]
-            ends = [place for place, verdict in enumerate(verdicts[:-1], 1) if verdict.boundary >= verdict.threshold]
-            state.outlook = _outlook(self._judge.units(verdicts[max(ends, default=0) :], ())[-1], verdicts[-1], silence)
+            decisions = [*state.unit[: None if state.undecided else -1], *self._decisions(state, silence)]
+            ends = [place for place, decision in enumerate(decisions[:-1], 1) if decision.ends]
+            state.outlook = _outlook(self._segmenter.unit(decisions[max(ends, default=0) :]), decisions[-1], silence)
         return replace(state.outlook, silence=silence)
 
     def _take(self, word: Word) -> list[Unit]:
@@ -147,9 +147,7 @@ class Stream:
         speaker.history.append(arrival)
         speaker.undecided += 1
         speaker.outlook = None
-        # A stop or question mark ends a sentence whatever follows, so it need not wait.
-        if self._is_stated(word, "and"):
-            self._has_marks = True
+        if self._is_marked_end(speaker):
             units += self._close(speaker, 0.0)
         elif pause + _ROUNDING >= SILENCE_TO_SETTLE and speaker.undecided > 1:
             units += self._settle(speaker, speaker.undecided - 1, 0.0)
@@ -189,41 +187,34 @@ class Stream:
 
     def _settle(self, speaker: _Speaker, due: int, silence: float | None, *, closes: bool = False) -> list[Unit]:
         """Decide the first `due` open gaps for good, and any after them that are beyond doubt."""
-        verdicts, arrivals = self._verdicts(speaker, silence), speaker.open_words
-        units = []
-        for place, verdict in enumerate(verdicts):
-            following = arrivals[place + 1] if place + 1 < len(arrivals) else None
-            if place >= due and (following is None or _SURE < verdict.boundary < 1 - _SURE):
+        decisions, units = self._decisions(speaker, silence), []
+        for place, decision in enumerate(decisions, 1):
+            is_last = place == len(decisions)
+            if place > due and (is_last or _SURE < decision.probability < 1 - _SURE):
                 break
             speaker.undecided -= 1
-            speaker.unmarked_run += 1
-            ends = verdict.boundary >= verdict.threshold
-            if self._is_stated(verdict.word, following.word.text if following else None):
-                verdict, ends, speaker.unmarked_run = replace(verdict, boundary=1.0), True, 0
-            elif following is None:
-                verdict = replace(verdict, boundary=1.0) if silence is None else verdict
-                ends = ends or closes
-            elif continues_word(verdict.word, following.word):
-                verdict, ends = replace(verdict, boundary=0.0), False
-            elif self._has_marks and speaker.unmarked_run < TOO_LONG_FOR_A_SENTENCE:
-                # As offline, marked text gains an end only where a turn is left without a mark.
-                ends = ends and following.number > arrivals[place].number + 1
-            speaker.unit.append(verdict)
-            if ends or len(speaker.unit) >= LONGEST_UNIT:
+            speaker.unit.append(decision)
+            if decision.ends or (is_last and closes) or len(speaker.unit) >= LONGEST_UNIT:
                 earlier = list(speaker.history)[: -speaker.undecided - len(speaker.unit)]
-                units += self._judge.units(speaker.unit, [arrival.word for arrival in earlier])
+                around = ([arrival.word for arrival in part] for part in (earlier, speaker.open_words))
+                units.append(self._segmenter.unit(speaker.unit, *around))
                 speaker.unit = []
         if speaker.is_idle:
-            speaker.outlook = _outlook(units[-1], verdicts[-1], silence or 0.0)
+            speaker.outlook = _outlook(units[-1], decisions[-1], silence or 0.0)
         return units
 
-    def _is_stated(self, word: Word, following: str | None) -> bool:
-        return self._judge.keeps_marks and bool(word.closes or marked_ending(word.text, following))
+    def _is_marked_end(self, speaker: _Speaker) -> bool:
+        """Whether the latest word's own mark ends a unit whatever follows, so that there is no need to wait."""
+        word = speaker.history[-1].word
+        if self._segmenter.policy != "keep" or word.closes or word.text.isalnum():
+            return self._segmenter.policy == "keep" and bool(word.closes)
+        return ends_whatever_follows(word.text, self._segmenter.language([arrival.word for arrival in speaker.history]))
 
-    def _verdicts(self, speaker: _Speaker, silence: float | None) -> list[Verdict]:
+    def _decisions(self, speaker: _Speaker, silence: float | None) -> list[Decision]:
         """On the speaker's open gaps, or else on the last one."""
         first, last = speaker.history[0], speaker.history[-1]
-        shared = [arrival for arrival in self._recent if arrival.number >= first.number - 1]
+        since = min(first.number - 1, last.number - _OWN_CONTEXT)
+        shared = [arrival for arrival in self._recent if arrival.number >= since]
         forgotten = [arrival for arrival in speaker.history if arrival.number < shared[0].number]
         words = [arrival.word for arrival in (*forgotten, *shared)]
         focus = [place for place, word in enumerate(words) if word.speaker == last.word.speaker]
@@ -233,7 +224,7 @@ class Stream:
         stand_in = None if silence is None else _stand_in(last, silence)
         listener = self._clock.listener
         sound = () if listener is None else (listener.speech, listener.time)
-        *earlier, latest = self._judge.verdicts(words, focus, speaker.undecided or 1, stand_in, *sound)
+        *earlier, latest = self._segmenter.decide(words, focus, speaker.undecided or 1, stand_in, *sound)
         return [*earlier, replace(latest, word=last.word)]
 
 
@@ -247,6 +238,6 @@ def _stand_in(last: Arrival, silence: float) -> Word:
     return Word("", start if last.is_timed or silence else None, None, last.word.speaker)
 
 
-def _outlook(unit: Unit, verdict: Verdict, silence: float) -> Outlook:
-    types = {} if verdict.types is None else dict(zip(UNIT_TYPES, verdict.types.round(4).tolist(), strict=True))
-    return Outlook(verdict.word, silence, unit.probabilities[-1], unit.type, types)
+def _outlook(unit: Unit, decision: Decision, silence: float) -> Outlook:
+    types = {} if decision.types is None else dict(zip(UNIT_TYPES, decision.types.round(4).tolist(), strict=True))
+    return Outlook(decision.word, silence, unit.probabilities[-1], unit.type, types)

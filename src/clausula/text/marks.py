@@ -6,40 +6,25 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from clausula.records.words import Ending, Word, speaker_streams
+from clausula.text.abbreviations import is_abbreviation, stop_ends_sentence
 
 TOO_LONG_FOR_A_SENTENCE = 40
 """A run of this many words with no sentence mark was not punctuated with care."""
 
-STOPS = ".!。！．।۔։።"
+STOPS = ".!。！．।॥۔։።။។"
 QUESTION_MARKS = "?？؟\u037e‽"
-PAUSE_MARKS = ",;:，、；：،؛"
+PAUSE_MARKS = ",;:，、；：،؛፣၊"
 OPENERS = "\"'“‘„«‹([{¿¡「『（"
 CLOSERS = "\"'”’»›)]}」』）"
 SENTENCE_MARKS = STOPS + QUESTION_MARKS + "…"
 _TRAILERS = SENTENCE_MARKS + PAUSE_MARKS + CLOSERS + "—– \u00a0\u202f"
 
-# These come before a name or an example, so their stop never ends a sentence.
-_TITLES = frozenset(
-    {"mr", "mrs", "ms", "dr", "prof", "messrs", "mme", "mlle", "sra", "rev", "hon", "sen", "gov", "capt", "lt", "sgt"}
-    | {"mt", "vs", "e.g", "i.e", "cf", "z.b", "bzw", "dhr", "mevr"}
-)
-# These may also end one.
-_ABBREVIATIONS = frozenset(
-    {"etc", "inc", "ltd", "co", "corp", "jr", "sr", "st", "ave", "dept", "approx", "vol", "gen", "col", "ph.d"}
-    | {"jan", "feb", "aug", "sept", "oct", "nov", "dec"}
-)
-_DOTTED_LETTERS = re.compile(r"(?:[^\W\d_]\.)*[^\W\d_]")
 _REST_OF_NUMBER = re.compile(r"[-.,]\d|%")
 _REST_OF_WORD = re.compile(r"-[^\W\d_]|\.[a-z]|\.[A-Z]\b")
 _CLITIC = re.compile(r"(?:n['’]t|['’](?:s|re|ve|ll|d|m|t))[.,?!;:]*")
 # French and Italian words that run into the next, unlike the English "so 'cause".
 _ELIDED = re.compile(r"[cdjlmnst]|\w*qu|un|[dn]ell|dall|sull", re.IGNORECASE)
 _LONGEST_JOIN = 0.05
-_SENTENCE_OPENERS = frozenset(
-    {"a", "all", "also", "and", "are", "as", "but", "can", "did", "do", "for", "he", "how", "however", "i", "if", "in"}
-    | {"is", "it", "let", "my", "no", "now", "oh", "ok", "okay", "on", "our", "she", "so", "thank", "that", "the"}
-    | {"then", "there", "these", "they", "this", "uh", "um", "we", "well", "what", "when", "why", "yeah", "yes", "you"}
-)
 
 
 class Spelling(NamedTuple):
@@ -55,7 +40,7 @@ def spelling(text: str) -> Spelling:
     body = text.rstrip(_TRAILERS)
     stem = body.lstrip(OPENERS)
     lead, trail = body[: len(body) - len(stem)], text[len(body) :]
-    if trail[:1] == "." and trail[:2] != ".." and _is_abbreviation(stem):
+    if trail[:1] == "." and trail[:2] != ".." and is_abbreviation(stem):
         return Spelling(lead, stem + ".", trail[1:])
     # An apostrophe at either edge, as in 'em and dogs', is spelling.
     if lead in ("'", "‘") and stem[:1].islower():
@@ -71,35 +56,40 @@ def plain(text: str) -> str:
     return spelling(text).stem.replace("İ", "i").lower().replace("’", "'").replace("‘", "'").rstrip(".")
 
 
-def marked_ending(text: str, following: str | None) -> Ending | None:
+def marked_ending(
+    text: str, following: str | None, language: str = "en", *, has_capitals: bool = True
+) -> Ending | None:
     """How the marks on a word end a sentence, given the same speaker's next word."""
-    mark = _final_mark(text)
-    if mark and following and following[:1].isdigit() and text in ("Nr.", "Fig.", "p.", "pp."):
+    mark = _final_mark(text.replace(";", "?") if language == "el" else text)
+    if mark is None:
         return None
-    if mark and following and following[:1].islower() and text[-1] in CLOSERS and text[-2] in "!?":
+    following = following or ""
+    opening = spelling(following).stem
+    if following[:1].islower() and text[-1] in CLOSERS and text[-2] in "!?":
         return None  # "Aha!" it cried
-    if mark is None or mark == "statement" or mark == "question":
-        return mark
-    opening = spelling(following).stem if following is not None else ""
     if mark == "trailing off":
-        return "incomplete" if following is None or opening[:1].isupper() else None
-    first_word = opening.lower().replace("’", "'").partition("'")[0]
-    return "statement" if opening[:1].isupper() and first_word in _SENTENCE_OPENERS else None
+        return "incomplete" if not following or opening[:1].isupper() else None
+    if mark == "stop":
+        stem = spelling(text).stem.removesuffix(".")
+        return "statement" if stop_ends_sentence(stem, opening, language, has_capitals=has_capitals) else None
+    return mark
 
 
 def marked_endings(words: Sequence[Word], languages: Sequence[str] | None = None) -> list[Ending | None]:
-    """`marked_ending` for each word, given each word's language."""
+    """`marked_ending` for each word. `languages` has each word's, and is English if not given."""
     endings: list[Ending | None] = [None] * len(words)
     has_capitals = any(word.text[:1].isupper() for word in words)
     for stream in speaker_streams(words).values():
         for position, following in zip(stream, [*(words[at].text for at in stream[1:]), None], strict=True):
-            text = words[position].text
-            is_foreign = languages is not None and languages[position] != "en"
-            if not (
-                is_foreign and has_capitals and len(text) <= 5 and text[-1:] == "." and (following or "")[:1].islower()
-            ):
-                endings[position] = marked_ending(text, following)
+            if not (text := words[position].text).isalnum():
+                language = languages[position] if languages else "en"
+                endings[position] = marked_ending(text, following, language, has_capitals=has_capitals)
     return endings
+
+
+def ends_whatever_follows(text: str, language: str) -> bool:
+    """Whether a word's marks end a sentence for certain, as those of "Fig." and "15." do not."""
+    return all(marked_ending(text, following, language) for following in ("and", "Smith", "3"))
 
 
 def has_comma(text: str) -> bool:
@@ -123,15 +113,9 @@ def continues_word(previous: Word, word: Word) -> bool:
     return bool(is_rest_of_number or _REST_OF_WORD.match(text))
 
 
-def _is_abbreviation(stem: str) -> bool:
-    lower = stem.lower()
-    if len(stem) == 1:
-        return stem.isupper() and stem != "I"
-    return lower in _TITLES or lower in _ABBREVIATIONS or _DOTTED_LETTERS.fullmatch(stem) is not None
-
-
 @lru_cache(maxsize=1 << 16)
-def _final_mark(text: str) -> Literal["statement", "question", "trailing off", "abbreviation"] | None:
+def _final_mark(text: str) -> Literal["statement", "question", "trailing off", "stop"] | None:
+    """A "stop" is a full stop that may belong to an abbreviation."""
     _, stem, trail = spelling(text)
     if any(mark in trail for mark in QUESTION_MARKS):
         return "question"
@@ -139,6 +123,6 @@ def _final_mark(text: str) -> Literal["statement", "question", "trailing off", "
         return None
     if ".." in trail or "…" in trail:
         return "trailing off"
-    if any(mark in trail for mark in STOPS):
+    if trail != "." and any(mark in trail for mark in STOPS):
         return "statement"
-    return "abbreviation" if stem.endswith(".") and stem[:-1].lower() not in _TITLES else None
+    return "stop" if trail == "." or stem.endswith(".") else None
