@@ -4,6 +4,7 @@ import doctest
 import inspect
 import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -39,6 +40,7 @@ def lengths(units):
 
 def test_every_name_is_there_and_importing_loads_no_numpy():
     assert all(getattr(clausula, name).__name__ == name for name in clausula.__all__)
+    assert all(pickle.loads(pickle.dumps(getattr(clausula, name))) is getattr(clausula, name) for name in FUNCTIONS)
     code = "import sys, clausula; clausula.ClausulaError; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
@@ -53,7 +55,7 @@ def test_a_type_checker_knows_every_name_and_flags_a_misspelt_one(tmp_path):
     assert 'has no attribute "segmnet"' in errors[0]
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if ">>>" in getattr(clausula, name).__doc__])
 def test_the_docstrings_example_is_true(name):
     example = doctest.DocTestParser().get_doctest(
         getattr(clausula, name).__doc__, {"clausula": clausula}, name, None, 0
@@ -73,9 +75,7 @@ def test_every_argument_refuses_a_value_of_no_use(name):
             if parameter.kind is parameter.VAR_POSITIONAL:
                 function("talk.txt", 1j)
             else:
-                needed = {each.name: [] for each in parameters if each.default is each.empty}
-                needed = {key: value for key, value in needed.items() if key not in ("results", "corpora")}
-                function(**needed | samples | {parameter.name: 1j})
+                function(**samples | {parameter.name: 1j})
 
 
 @pytest.mark.parametrize(
@@ -85,12 +85,12 @@ def test_every_argument_refuses_a_value_of_no_use(name):
         ({"units": 3}, "units must be one of sentences, acts, not 3"),
         ({"units": np.zeros((2, 2))}, "units must be one of"),
         ({"language": 3}, "language must be a string"),
-        ({"tiers": 5}, "tiers must be a string or a list of those, not 5"),
-        ({"tiers": (tier for tier in ["A", 5])}, r"not \['A', 5\]"),
+        ({"tiers": 5}, "tiers must be a list of strings, not 5"),
+        ({"tiers": (tier for tier in ["A", 5])}, r"tiers\[1\] must be a string, not 5"),
         ({"threshold": "a"}, "threshold must be a number"),
         ({"threshold": True}, "threshold must be a number"),
         ({"adapt": "no"}, "adapt must be True or False"),
-        ({"model": None}, "model must be a string, a path or a Model, not None"),
+        ({"model": None}, "model must be a string, a path or a trained model, not None"),
         ({"speakers": 3}, "speakers must be a string or a path"),
         ({"audio": 3}, r"audio must be a string, a path, an array or \(an array, a number\)"),
         ({"audio": (np.zeros(9), "x")}, "audio must be"),
@@ -101,6 +101,12 @@ def test_a_wrong_type_is_named_in_one_line(arguments, message):
     with pytest.raises(ClausulaError, match=message) as caught:
         clausula.segment(**{"text": "a"} | arguments)
     assert "\n" not in str(caught.value)
+
+
+def test_one_name_stands_for_a_list_of_them(tmp_path):
+    clausula.segment(timed_words("is it |", "A") + timed_words("yes |", "B", start=2)).save(tmp_path / "a.TextGrid")
+    tier = re.search(r'name = "(B.*word.*)"', (tmp_path / "a.TextGrid").read_text("utf-8"))[1]
+    assert clausula.features(tmp_path / "a.TextGrid", tiers=tier)["word"] == ["yes"]
 
 
 def test_numpys_numbers_and_lists_of_samples_are_taken():
@@ -142,6 +148,7 @@ def test_a_trained_model_is_taken_wherever_a_name_is(model):
     stream = clausula.Stream(model=pickle.loads(pickle.dumps(model)))
     assert lengths(stream.extend(NEW.split()) + stream.flush()) == [3, 3, 2, 4]
     assert isinstance(stream.outlook(), clausula.Outlook)
+    assert lengths(clausula.segment_many(texts=iter([NEW]), model=model)[0].units) == [3, 3, 2, 4]
     assert clausula.evaluate(clausula.segment(text=TEXT), model=model).f1 == 100
     assert model.features_used()[0].family == "lexical"
 

@@ -7,6 +7,8 @@ from clausula.runtime.version import VERSION
 
 __version__ = VERSION
 __all__ = [
+    "Alignment",
+    "BatchError",
     "ClausulaError",
     "ComparisonReport",
     "FeatureTable",
@@ -18,26 +20,31 @@ __all__ = [
     "Stream",
     "Unit",
     "Word",
+    "align",
     "compare",
     "evaluate",
     "features",
     "segment",
+    "segment_many",
     "track_pitch",
     "train",
 ]
 
 if TYPE_CHECKING:
+    from clausula.api.checked import align, segment_many
     from clausula.api.comparing import ComparisonReport, compare
     from clausula.api.evaluating import evaluate
     from clausula.api.measuring import features
     from clausula.api.pitch import track_pitch
     from clausula.api.segmenting import segment
     from clausula.api.training import train
+    from clausula.batch.many import BatchError
     from clausula.pipeline.model import Model
     from clausula.pipeline.scores import Scores
     from clausula.records.errors import ClausulaError
     from clausula.records.units import Unit
     from clausula.records.words import Word
+    from clausula.segmenting.aligning import Alignment
     from clausula.segmenting.features import FeatureTable
     from clausula.segmenting.result import Result
     from clausula.signal.pitch.tracker import Pitch
@@ -46,6 +53,8 @@ else:
     # Names are imported on first use, so that `import clausula` and `--help` load no numerical library. A type checker
     # must not see `__getattr__`, or it would take any misspelt name for one of ours.
     _MODULES = {
+        "Alignment": "segmenting.aligning",
+        "BatchError": "batch.many",
         "ClausulaError": "records.errors",
         "ComparisonReport": "api.comparing",
         "FeatureTable": "segmenting.features",
@@ -57,10 +66,12 @@ else:
         "Stream": "streaming.stream",
         "Unit": "records.units",
         "Word": "records.words",
+        "align": "api.checked",
         "compare": "api.comparing",
         "evaluate": "api.evaluating",
         "features": "api.measuring",
         "segment": "api.segmenting",
+        "segment_many": "api.checked",
         "track_pitch": "api.pitch",
         "train": "api.training",
     }

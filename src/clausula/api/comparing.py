@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from clausula.api.labelled import Progress, labelled_speech, quietly
-from clausula.api.reading import Names
+from clausula.api.labelled import Names, Progress, labelled_speech, quietly
 from clausula.evaluation.comparison import Comparison
 from clausula.evaluation.standings import Figures
 from clausula.formats.files import refuse_overwrite, write_text

@@ -6,8 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from clausula.api.labelled import Progress, labelled_speech, quietly
-from clausula.api.reading import Names, several
+from clausula.api.labelled import Names, Progress, labelled_speech, quietly, several
 from clausula.detectors.protocol import Training
 from clausula.evaluation.conditions import CONDITIONS
 from clausula.evaluation.standings import Outcome, standings

@@ -1,14 +1,19 @@
 """The arguments for reading labelled speech, which `train`, `evaluate` and `compare` share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from clausula.api.reading import Names, several
 from clausula.pipeline.labelled_speech import LabelledSpeech
 from clausula.segmenting.result import Result
 from clausula.segmenting.sources import FilePath
 
+Names = str | Iterable[str]
 Progress = Callable[[str], None]
+
+
+def several(names: Names) -> tuple[str, ...]:
+    """One name may stand for a list of them."""
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def quietly(message: str) -> None:

@@ -1,8 +1,10 @@
 """Measuring the gaps between words."""
 
-from clausula.api.reading import Names, Paths, reading_of
+from collections.abc import Sequence
+
 from clausula.records.errors import blame_first
 from clausula.segmenting.features import FeatureTable
+from clausula.segmenting.options import reading_from
 from clausula.segmenting.sources import AudioSource, FilePath, Source, load
 from clausula.segmenting.type_checks import type_checked
 
@@ -15,10 +17,10 @@ def features(
     text: str | None = None,
     sample_rate: float | None = None,
     language: str | None = None,
-    tiers: Names = (),
+    tiers: Sequence[str] = (),
     speakers: FilePath | None = None,
-    gestures: Paths = (),
-    gesture_tiers: Names = (),
+    gestures: FilePath | Sequence[FilePath] = (),
+    gesture_tiers: Sequence[str] = (),
     transcribe: FilePath | None = None,
     encoding: str | None = None,
 ) -> FeatureTable:
@@ -38,7 +40,15 @@ def features(
         >>> table["word"], table["pause"]
         (['yes', 'well'], [0.75, None])
     """
-    reading = reading_of(language, tiers, speakers, gestures, gesture_tiers, transcribe, encoding)
+    reading = reading_from(
+        language=language,
+        tiers=tiers,
+        speakers=speakers,
+        gestures=gestures,
+        gesture_tiers=gesture_tiers,
+        transcribe=None if transcribe is None else str(transcribe),
+        encoding=encoding,
+    )
     loaded = load(source, audio, reading, text=text, sample_rate=sample_rate)
     with blame_first(loaded.paths):
         return FeatureTable.of(loaded.transcript.recordings, loaded.paths)

@@ -1,13 +1,14 @@
 """Finding units."""
 
-from clausula.api.reading import Names, Paths, reading_of
-from clausula.detectors.registry import load_model
-from clausula.pipeline.model import Model
+from collections.abc import Sequence
+
+from clausula.detectors.protocol import Detector
 from clausula.records.recording import Punctuation
 from clausula.records.words import UnitKind
+from clausula.segmenting.options import reading_from, settings_from
 from clausula.segmenting.result import Result
 from clausula.segmenting.sources import AudioSource, FilePath, Source, load
-from clausula.segmenting.steps import Settings, segment_loaded
+from clausula.segmenting.steps import segment_loaded
 from clausula.segmenting.type_checks import type_checked
 
 
@@ -19,15 +20,15 @@ def segment(
     text: str | None = None,
     sample_rate: float | None = None,
     units: UnitKind | None = None,
-    model: FilePath | Model = "default",
+    model: FilePath | Detector = "default",
     punctuation: Punctuation | None = None,
     threshold: float | None = None,
     adapt: bool = False,
     language: str | None = None,
-    tiers: Names = (),
+    tiers: Sequence[str] = (),
     speakers: FilePath | None = None,
-    gestures: Paths = (),
-    gesture_tiers: Names = (),
+    gestures: FilePath | Sequence[FilePath] = (),
+    gesture_tiers: Sequence[str] = (),
     transcribe: FilePath | None = None,
     encoding: str | None = None,
 ) -> Result:
@@ -65,11 +66,14 @@ def segment(
         >>> [unit.text for unit in result.units]
         ['We went home.', 'It was late.']
     """
-    detector = load_model(model)
-    if adapt:
-        from clausula.detectors.papers.adaptation import adapted
-
-        detector = adapted(detector)
-    settings = Settings(detector, units, punctuation, threshold)
-    reading = reading_of(language, tiers, speakers, gestures, gesture_tiers, transcribe, encoding)
+    settings = settings_from(model=model, units=units, punctuation=punctuation, threshold=threshold, adapt=adapt)
+    reading = reading_from(
+        language=language,
+        tiers=tiers,
+        speakers=speakers,
+        gestures=gestures,
+        gesture_tiers=gesture_tiers,
+        transcribe=None if transcribe is None else str(transcribe),
+        encoding=encoding,
+    )
     return segment_loaded(load(source, audio, reading, text=text, sample_rate=sample_rate), settings)

@@ -4,8 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from clausula.api.labelled import Progress, labelled_speech, quietly
-from clausula.api.reading import Names, several
+from clausula.api.labelled import Names, Progress, labelled_speech, quietly, several
 from clausula.cues.evidence import Evidence
 from clausula.detectors.papers.gaps import features_of
 from clausula.detectors.papers.settings import SETTINGS, with_options

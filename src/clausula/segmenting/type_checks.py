@@ -13,6 +13,7 @@ from typing import Any, Literal, ParamSpec, TypeVar, Union, Unpack, get_args, ge
 
 import numpy as np
 
+from clausula.detectors.protocol import Detector
 from clausula.formats.values import shown
 from clausula.records.errors import ClausulaError
 
@@ -28,7 +29,9 @@ _NAMES: dict[object, str] = {
     np.ndarray: "an array",
     Callable: "a function",
     Mapping: "a dict",
+    Iterable: "a list",
     Sequence: "a list",
+    Detector: "a trained model",
 }
 
 
@@ -39,7 +42,10 @@ def type_checked(function: Callable[Parameters, Returned]) -> Callable[Parameter
 
     @wraps(function)
     def checked(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Returned:
-        bound = signature.bind(*arguments, **keywords)
+        try:
+            bound = signature.bind(*arguments, **keywords)
+        except TypeError as error:
+            raise TypeError(f"{function.__name__}() {error}") from None
         for name, value in bound.arguments.items():
             hint, kind = hints().get(name, Any), signature.parameters[name].kind
             if kind is inspect.Parameter.VAR_POSITIONAL:
@@ -57,9 +63,13 @@ def type_checked(function: Callable[Parameters, Returned]) -> Callable[Parameter
 def _checked(name: str, value: object, hint: Any) -> object:
     if isinstance(value, Iterator) and _fits([], hint):
         value = list(value)  # looking at its items would use it up
-    if not _fits(value, hint):
-        raise ClausulaError(f"{name} must be {_described(hint)}, not {' '.join(shown(value).split())}")
-    return value
+    if _fits(value, hint):
+        return value
+    lists = [each for each in (hint, *get_args(hint)) if get_origin(each) in (Iterable, Sequence)]
+    if lists and isinstance(value, list | tuple):
+        for place, item in enumerate(value):
+            _checked(f"{name}[{place}]", item, get_args(lists[0])[0])
+    raise ClausulaError(f"{name} must be {_described(hint)}, not {' '.join(shown(value).split())}")
 
 
 def _fits(value: Any, hint: Any) -> bool:
@@ -74,6 +84,8 @@ def _fits(value: Any, hint: Any) -> bool:
         return isinstance(value, Integral | np.bool_)
     if kind in (float, int):
         return isinstance(value, Real if kind is float else Integral) and not isinstance(value, bool)
+    if kind is Detector:
+        return hasattr(value, "predict")
     if kind is np.ndarray:
         # NumPy takes lists and other libraries' tensors too.
         return isinstance(value, Sized) and not isinstance(value, str | bytes | tuple | Mapping)
@@ -86,7 +98,7 @@ def _items_fit(value: Any, kind: type, parts: tuple[Any, ...]) -> bool:
     if issubclass(kind, Mapping):
         return all(_fits(key, parts[0]) and _fits(item, parts[1]) for key, item in value.items())
     if issubclass(kind, Iterable):
-        return not isinstance(value, str | bytes | Mapping) and all(_fits(item, parts[0]) for item in value)
+        return not isinstance(value, Mapping) and all(_fits(item, parts[0]) for item in value)
     return True
 
 
@@ -99,6 +111,6 @@ def _described(hint: Any) -> str:
         return f"one of {', '.join(parts)}"
     if kind is tuple and parts and ... not in parts:
         return f"({', '.join(map(_described, parts))})"
-    if kind is Iterable:
-        return "a list of those"
+    if kind in (Iterable, Sequence) and parts[0] is str:
+        return "a list of strings"
     return _NAMES.get(kind) or f"a {kind.__name__}"
