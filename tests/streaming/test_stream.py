@@ -18,6 +18,7 @@ from clausula.cues.pause import pause_after
 from clausula.detectors.protocol import Prediction
 from clausula.formats.audio import AudioFile
 from clausula.formats.reading import read_transcript
+from clausula.pipeline.model import Model
 from clausula.records.errors import ClausulaError
 from clausula.records.words import Word
 from clausula.streaming import stream as stream_module
@@ -160,8 +161,8 @@ def test_marks_are_kept_at_once_unless_ignored():
     ],
 )
 def test_marks_mean_the_same_live_as_offline(language, text):
-    words, stream = said(text), Stream(model=Rules(), language=language)
-    offline = clausula.segment(words, model=Rules(), language=language).units
+    words, stream = said(text), Stream(model=Model(Rules()), language=language)
+    offline = clausula.segment(words, model=Model(Rules()), language=language).units
     assert stream.extend(words) + stream.flush() == list(offline)
     assert len(offline) in (2, 3, 4)
 

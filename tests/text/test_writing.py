@@ -7,6 +7,7 @@ import pytest
 
 import clausula
 from clausula.detectors.protocol import Prediction
+from clausula.pipeline.model import Model
 from clausula.records.words import UNIT_TYPES, Word
 from clausula.text.marks import marked_ending
 from clausula.text.scripts import characters
@@ -33,8 +34,12 @@ class Told:
         return Prediction(1.0 * (stop | question), 0.5, ("words",), types, 1.0 * comma, np.eye(3)[capital.astype(int)])
 
 
+def told(**answers):
+    return Model(Told(**answers))
+
+
 def written(text, language=None, **answers):
-    return [unit.text for unit in clausula.segment(text=text, language=language, model=Told(**answers)).units]
+    return [unit.text for unit in clausula.segment(text=text, language=language, model=told(**answers)).units]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +62,7 @@ def written(text, language=None, **answers):
 )
 def test_each_language_has_its_own_marks(language, text, expected):
     first, second, _, last = words = text.split()
-    result = clausula.segment(words, language=language, model=Told(stops=second, questions=last, commas=first))
+    result = clausula.segment(words, language=language, model=told(stops=second, questions=last, commas=first))
     assert [unit.text for unit in result.units] == expected
 
 
@@ -74,7 +79,7 @@ def test_french_marks_keep_their_spaces():
 
 
 def test_an_overruled_question_loses_both_its_marks():
-    result = clausula.segment(text="¿Que vino? ayer por la tarde.", language="es", model=Told(), punctuation="ignore")
+    result = clausula.segment(text="¿Que vino? ayer por la tarde.", language="es", model=told(), punctuation="ignore")
     assert [unit.text for unit in result.units] == ["Que vino ayer por la tarde."]
 
 
@@ -100,14 +105,14 @@ def test_a_greek_semicolon_asks():
 
 
 def test_unspaced_text_is_cut_inside_a_run_and_loses_nothing():
-    result = clausula.segment(text="我们用iPad画了300张图你看过吗", model=Told(stops="图", questions="吗"))
+    result = clausula.segment(text="我们用iPad画了300张图你看过吗", model=told(stops="图", questions="吗"))
     assert [unit.text for unit in result.units] == ["我们用iPad画了300张图。", "你看过吗？"]
     assert [word.text for unit in result.units for word in unit.words] == ["我们用iPad画了300张图", "你看过吗"]
 
 
 def test_a_run_in_which_nothing_ends_comes_out_as_it_came():
     words = [Word("ありがとうございました"), Word("また明日会いましょう")]
-    (unit,) = clausula.segment(words, model=Told()).units
+    (unit,) = clausula.segment(words, model=told()).units
     assert unit.words == tuple(words)
     assert len(unit.probabilities) == 2
 

@@ -38,7 +38,8 @@ def rejoin_runs(
     units: Sequence[Unit], spans: Sequence[Sequence[int]], origins: Sequence[int]
 ) -> tuple[tuple[Unit, ...], tuple[Word, ...]]:
     """The units, and all their words in the input's order, with each run whole again up to any mark that it gained."""
-    joined, placed = [], {}
+    joined = []
+    placed: dict[int, Word] = {}
     for unit, span in zip(units, spans, strict=True):
         clause, keys = 0, []
         for position, word, shown in zip(span, unit.words, unit.display, strict=True):
