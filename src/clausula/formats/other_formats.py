@@ -18,6 +18,8 @@ _TEXTUAL = (
     (r"(?i:(?:<\?xml[^<>]*+>\s*+)?<(?:!doctype\ html|html))", "HTML", _AS_TEXT),
     (r"#!MLF!#|(?:\d++[ \t]++\d{5,}+[ \t]++\S++(?:[ \t]++-?[\d.]++)?+[ \t]*+(?:\n|\Z)){2}", "HTK labels", _AS_TABLE),
     (r"Scenarist_SCC", "Scenarist captions (SCC)", _AS_SRT),
+    (r"(?:<\?xml[^<>]*+>\s*+)?<(?:timedtext|transcript><text)", "YouTube's XML captions", "download them as WebVTT"),
+    (r"\[\d++\]\[\d++\]", "MPL2 subtitles", _AS_SRT),
     (r"(?i:<sami)", "SAMI captions", _AS_SRT),
     (r"#EXTM3U|ffconcat |file '\S|FILE \"|(?i:\[playlist\])|v=0\n", "a playlist", "give the files themselves"),
     (r"\S{1,200}\.(?:mp3|wav|m4a|mp4|ogg|opus|flac)(?:\n|$)", "a list of files", "give the files themselves"),

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from clausula.formats import native, plain_text, timed_lines
-from clausula.formats.captions import srt, webvtt
+from clausula.formats import chat, native, plain_text, timed_lines
+from clausula.formats.captions import lrc, sbv, srt, substation, ttml, webvtt
 from clausula.formats.decoding import BAD_BYTES, not_text
 from clausula.formats.document import Document
 from clausula.formats.nist import ctm, rttm, stm
 from clausula.formats.reader import Reader
 from clausula.formats.recognisers.table import JSON_READERS
-from clausula.formats.speakers import steady_speakers
+from clausula.formats.speakers import steady_speakers, unify_speakers
 from clausula.formats.tables import table, unit_table
 from clausula.formats.tidying import mend_times
 from clausula.formats.tiered import elan, textgrid
@@ -28,7 +28,14 @@ READERS = (
     Reader("TextGrid", textgrid.recognises, textgrid.read),
     Reader("ELAN", elan.recognises, elan.read),
     Reader("WebVTT", webvtt.recognises, webvtt.read, by_machine=True),
+    Reader("timed lines", timed_lines.recognises_teams, timed_lines.read),
     Reader("SRT", srt.recognises, srt.read, by_machine=True),
+    Reader("SBV", sbv.recognises, sbv.read, by_machine=True),
+    Reader("ASS", substation.recognises, substation.read, by_machine=True),
+    Reader("MicroDVD", substation.recognises_microdvd, substation.read_microdvd, by_machine=True),
+    Reader("TTML", ttml.recognises, ttml.read, by_machine=True),
+    Reader("LRC", lrc.recognises, lrc.read),
+    Reader("CHAT", chat.recognises, chat.read),
     Reader("Clausula CSV", unit_table.recognises, unit_table.read),
     Reader("word table", table.recognises, table.read),
     Reader("RTTM", rttm.recognises, rttm.read),
@@ -54,7 +61,7 @@ class Transcript:
     ) -> "Transcript":
         repairs: Counter[str] = Counter()
         mended = []
-        for recording in recordings:
+        for recording in map(unify_speakers, recordings):
             words = mend_times(recording.words, repairs)
             mended.append(replace(recording, words=steady_speakers(words, repairs) if diarised else words))
         return cls(tuple(mended) or (Recording(),), format, by_machine, repairs)

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from clausula.formats.markup import local_name
 from clausula.records.errors import ClausulaError
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -31,17 +32,16 @@ def text_of(content: bytes) -> str:
 
 def _pieces(element: ElementTree.Element) -> Iterator[str]:
     for child in element:
-        name = _name(child)
+        name = local_name(child.tag)
         if name == "t":
             yield child.text or ""
         elif name in _CHARACTERS:
             yield _CHARACTERS[name]
         elif name == "tr":
-            yield "\t".join(" ".join("".join(_pieces(cell)).split()) for cell in child if _name(cell) == "tc") + "\n"
+            yield (
+                "\t".join(" ".join("".join(_pieces(cell)).split()) for cell in child if local_name(cell.tag) == "tc")
+                + "\n"
+            )
         elif name not in _UNSEEN:
             yield from _pieces(child)
             yield {"p": "\n\n", "tbl": "\n"}.get(name, "")
-
-
-def _name(element: ElementTree.Element) -> str:
-    return element.tag.rpartition("}")[2]

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from clausula.formats.captions.cue_text import JOINER, TIMING, Caption, caption_words, captions_of, protected
+from clausula.formats.captions.caption import TIMING, Caption, captions_of
+from clausula.formats.captions.cue_text import JOINER, caption_words, protected
 from clausula.formats.captions.subtitles import CueLimits, cues_of
 from clausula.formats.document import Document
 from clausula.formats.terminal import clock
+from clausula.formats.time_stamps import with_padded_fractions
 from clausula.records.recording import Recording, Segmentation
 
 # SRT has no escapes. An invisible joiner stops players from taking a word for a tag, a style or a time line.
@@ -18,7 +20,7 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> list[Recording]:
-    captions = captions_of(document.text)
+    captions = captions_of(with_padded_fractions(document.text))
     for number, caption in enumerate(captions[:-1], 2):
         _drop_number(caption, number)
     return [Recording(caption_words(captions))]

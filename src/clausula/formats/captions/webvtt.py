@@ -1,17 +1,23 @@
 """WebVTT subtitles, with voices, and YouTube's rolling captions."""
 
-import html
 import re
 from collections.abc import Sequence
 
-from clausula.formats.captions.cue_text import caption_words, captions_of, protected
+from clausula.formats.captions.caption import TIME, Caption, captions_of, escaped, voiced
+from clausula.formats.captions.cue_text import caption_words, protected
 from clausula.formats.captions.subtitles import CueLimits, cues_of
 from clausula.formats.document import Document
-from clausula.formats.terminal import clock, one_line
+from clausula.formats.terminal import clock
+from clausula.formats.time_stamps import with_padded_fractions
+from clausula.formats.values import end_after, seconds, shown
+from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording, Segmentation
 
 _LANGUAGE = re.compile(r"Language: *([\w-]+)\s*")
 _OTHER_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
+_NEXT_SEGMENT = re.compile(r"\n(?=\ufeff?WEBVTT *+\n(?:\n|X-TIMESTAMP-MAP))")
+_MEDIA_TIME, _LOCAL_TIME = re.compile(r"MPEGTS:(\d{1,15})"), re.compile(rf"LOCAL:({TIME})")
+_TICKS_A_SECOND = 90_000
 
 
 def recognises(document: Document) -> bool:
@@ -19,8 +25,8 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> list[Recording]:
-    captions = captions_of(document.text)
-    cues = [caption._replace(lines=_text_lines(caption.lines, caption is captions[-1])) for caption in captions]
+    segments = _NEXT_SEGMENT.split(with_padded_fractions(document.text))
+    cues = _joined_segments(segments) if len(segments) > 1 else _segment_captions(segments[0])
     language = next((found[1] for line in document.head[:5] if (found := _LANGUAGE.fullmatch(line))), None)
     return [Recording(caption_words(cues), language=language)]
 
@@ -28,19 +34,46 @@ def read(document: Document) -> list[Recording]:
 def write(segmentations: Sequence[Segmentation], limits: CueLimits | None = None) -> str:
     blocks = ["WEBVTT\n"]
     for cue in cues_of(segmentations[0].units, limits):
-        lines = [cue.dash + html.escape(protected(line), quote=False) for line in cue.lines]
+        lines = [cue.dash + escaped(protected(line)) for line in cue.lines]
         spans = lines if cue.dash else ["\n".join(lines)]
-        text = "\n".join(map(_voiced, cue.speakers, spans))
+        text = "\n".join(map(voiced, cue.speakers, spans))
         blocks.append(f"{clock(cue.start, 3).zfill(12)} --> {clock(cue.end, 3).zfill(12)}\n{text}\n")
     return "\n".join(blocks)
 
 
-def _voiced(speaker: str | None, text: str) -> str:
-    if speaker is None:
-        return text
-    # By number, since FFmpeg shows the rest of a name after a named reference. Hyphens could make an arrow.
-    name = re.sub(r"[<>&]|-$", lambda match: f"&#{ord(match[0])};", one_line(speaker))
-    return f"<v {name}>{text}</v>"
+def _segment_captions(text: str) -> list[Caption]:
+    captions = captions_of(text)
+    if not captions:
+        body = _text_lines(["", *text.partition("\n\n")[2].split("\n")], is_last=True)
+        if stray := next((line for line in body if line.strip()), None):
+            raise ClausulaError(f"the WebVTT file has text but no line of times before it: {shown(stray)}")
+    return [caption._replace(lines=_text_lines(caption.lines, caption is captions[-1])) for caption in captions]
+
+
+def _joined_segments(segments: list[str]) -> list[Caption]:
+    """The cues of HLS segments on the first one's clock. A cue that a segment's end has cut in two is one again."""
+    joined: list[Caption] = []
+    shifts = [_clock_shift(segment) for segment in segments]
+    for segment, shift in zip(segments, shifts, strict=True):
+        moved = shift - shifts[0]
+        captions = [
+            Caption(end_after(start, moved), end_after(end, moved), lines)
+            for start, end, lines in _segment_captions(segment)
+        ]
+        if joined and captions and joined[-1].end == captions[0].start and _text(joined[-1]) == _text(captions[0]):
+            captions[0] = captions[0]._replace(start=joined.pop().start)
+        joined += captions
+    return joined
+
+
+def _clock_shift(segment: str) -> float:
+    header = segment.partition("-->")[0]
+    ticks, local = _MEDIA_TIME.search(header), _LOCAL_TIME.search(header)
+    return int(ticks[1]) / _TICKS_A_SECOND - (seconds(local[1]) or 0.0) if ticks and local else 0.0
+
+
+def _text(caption: Caption) -> list[str]:
+    return " ".join(caption.lines).split()
 
 
 def _text_lines(lines: list[str], is_last: bool) -> list[str]:

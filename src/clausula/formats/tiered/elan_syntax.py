@@ -3,17 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import itemgetter
-from xml.etree.ElementTree import Element, ParseError, fromstring
-from xml.parsers.expat import errors
+from xml.etree.ElementTree import Element
 
+from clausula.formats.markup import parsed_xml
 from clausula.formats.tiered.tiers import Interval, Tier
 from clausula.formats.values import LATEST_TIME, shown, speaker_name
 from clausula.records.errors import ClausulaError
-
-_ENDED_EARLY = {
-    errors.codes[name]
-    for name in (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN, errors.XML_ERROR_PARTIAL_CHAR)
-}
 
 # An annotation's start and end in seconds, and whether the file states each.
 _Span = tuple[float, float, bool, bool]
@@ -29,13 +24,7 @@ class Eaf:
 
 
 def parse(text: str) -> Eaf:
-    if "<!ENTITY" in text:
-        raise ClausulaError("declares XML entities, which ELAN never does and Clausula does not expand")
-    try:
-        root = fromstring(text.lstrip())
-    except ParseError as error:
-        cause = "is cut short" if error.code in _ENDED_EARLY else f"is damaged ({errors.messages[error.code]})"
-        raise ClausulaError(f"line {error.position[0]}: the ELAN file {cause}") from error
+    root = parsed_xml(text, "ELAN")
     header, order = root.find("HEADER"), root.find("TIME_ORDER")
     if root.tag != "ANNOTATION_DOCUMENT" or header is None or order is None:
         raise ClausulaError("an ELAN file needs an ANNOTATION_DOCUMENT with a HEADER and a TIME_ORDER")
