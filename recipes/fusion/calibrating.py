@@ -15,6 +15,7 @@ from clausula.evaluation.conditions import drop_speakers, drop_times
 from clausula.learning.logistic import fit_logistic
 from clausula.learning.odds import logit
 from clausula.records.words import UNIT_TYPES
+from clausula.text.language import UNKNOWN
 from recipes.tagger.sources import recognised
 
 THRESHOLDS = np.arange(0.15, 0.61, 0.01).round(2)
@@ -50,7 +51,7 @@ def dev_cases(root: Path):
         return list(CORPORA[corpus].read(root, "dev"))
 
     def unread(recordings):
-        return [replace(recording, language="other") for recording in recordings]
+        return [recording.in_language(UNKNOWN) for recording in recordings]
 
     meetings, calls, talks, interviews = dev("mrda"), dev("earnings22"), dev("ami-sentences")[::3], dev("interviews")
     yield "mrda", "acts", meetings

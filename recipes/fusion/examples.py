@@ -18,6 +18,7 @@ from clausula.evaluation.cuts import TOLERANCE
 from clausula.evaluation.matching import pair_gaps, transfer_labels
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
+from clausula.text.language import ENGLISH, UNKNOWN
 from recipes.fusion.spoiling import Spoiled, spoiled_versions
 from recipes.fusion.whisper_words import heard_by_whisper
 from recipes.tagger.roughening import keep_cue_edges
@@ -93,7 +94,7 @@ def _examples(corpus: str, split: str, reference: Recording, root: Path, work: P
         words = transfer_labels(reference.words, transcripts[source].words)
         counts = _trusted(reference, words, unscored)
         recording = _with_speakers(Recording(words), reference if "speakers" in traits else None)
-        recording = replace(recording, language="other" if "unread" in traits else "en")
+        recording = recording.in_language(UNKNOWN if "unread" in traits else ENGLISH)
         if "cues" in traits:
             recording = keep_cue_edges(_closed_by_own_marks(recording), rng)
         evidence = _heard(recording, versions[version]) if version else Evidence(recording)

@@ -29,7 +29,7 @@ from clausula.evaluation.gesture_ratio import ALL_WORDS, BETWEEN, gesture_ratios
 from clausula.evaluation.significance import sign_test
 from clausula.learning.folds import cross_validation
 from clausula.learning.logistic import fit_logistic
-from clausula.pipeline.material import Material
+from clausula.pipeline.labelled_speech import LabelledSpeech
 from clausula.runtime.arrays import Flags
 
 CORPORA = ("ami-hand", "ami-head", "eggnog")
@@ -136,7 +136,7 @@ def main() -> None:
     hmm = replace(load_hmm("hmm"), gesture=(), weights=Weights())
     for name in options.corpus or CORPORA:
         say(f"studying {name}")
-        examples = [trial.example() for trial in Material((), options.corpora).at(name).trials("all")]
+        examples = [trial.example() for trial in LabelledSpeech((), options.corpora).at(name).trials("all")]
         report(name, Study(examples, hmm), options.repeats)
 
 
