@@ -1,6 +1,7 @@
 import argparse
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -9,14 +10,16 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 from batch_jobs import Shout
-from builders import voice, write_wav
+from builders import RATE, voice, write_wav
 
 from clausula.batch import cluster as batch_cluster
 from clausula.batch.runner import find_recordings, run_batch
 from clausula.cli.batch import add_batch_options, is_batch, run_batch_command
 from clausula.cli.display import UsageError
+from clausula.formats.audio import AudioFile
 from clausula.records.errors import ClausulaError
 
 WHISPER = '{"text": "hi", "segments": [{"start": 0, "end": 1, "text": "hi"}]}'
@@ -39,7 +42,9 @@ def fill(folder, files):
 
 
 def found(*paths, output=None):
-    return {files.name: [path.name for path in files.paths] for files in find_recordings(paths, output)}
+    return {
+        files.name: [path.name for path in files.paths] for files in find_recordings(paths, output, skip_outputs=True)
+    }
 
 
 def contents(folder):
@@ -102,6 +107,46 @@ def test_other_programs_names_pair_with_their_audio(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("table", "is_speech"),
+    [
+        ("speaker,age,town\nAnn,34,Leeds", False),
+        ("file,label\na.wav,interview", False),
+        ("id,content,duration\n7,Recorded outside in light rain near a busy road,312", False),
+        ("label,start,end\ninterview,2020-01-03,2020-01-04", False),
+        ("start,end,label\n0,2.5,first part\n2.5,6.5,the end", False),
+        ("", False),
+        ("word,start,end\nso,0,0.2\nyes,0.2,0.4", True),
+        ("word,start,end\nso,0,soon", True),
+        ("speaker,text\nAnn,we went down to the river\nBo,and then we all came home", True),
+    ],
+)
+def test_a_table_of_metadata_gives_way_to_the_transcript(tmp_path, table, is_speech):
+    fill(
+        tmp_path, {"a.csv": table, "a.json": '{"age": 3}', "a.txt": "We went down to the river. And then we came home."}
+    )
+    assert found(tmp_path) == {"a": ["a.csv" if is_speech else "a.txt"]}
+
+
+def test_subtitles_and_documents_of_every_kind_are_found(tmp_path):
+    endings = ("sbv", "ass", "ssa", "ttml", "dfxp", "docx", "lrc", "md")
+    fill(tmp_path, {f"{ending}.{ending}": "hi" for ending in endings} | {"sbv.md": "notes", "camera.xml": "<a>b</a>"})
+    assert found(tmp_path) == {ending: [f"{ending}.{ending}"] for ending in endings}
+
+
+def test_different_sounds_of_one_stem_are_different_recordings(tmp_path, examples):
+    shutil.copy(examples / "conversation.opus", tmp_path / "s1.opus")
+    samples = np.concatenate([block[0] for block in AudioFile(tmp_path / "s1.opus").blocks(RATE)])
+    fill(tmp_path, {"s1.txt": "whose", "s1.opus.srt": "its own"})
+    write_wav(tmp_path / "s1.wav", np.append(np.zeros(RATE // 20), samples / 2))
+    assert found(tmp_path) == {"s1": ["s1.opus.srt", "s1.wav"]}
+    same_opening = np.append(samples[: 10 * RATE], samples[: 10 * RATE : -1])
+    for other in (samples[::-1], samples[: 20 * RATE], same_opening):
+        write_wav(tmp_path / "s1.wav", other)
+        assert found(tmp_path) == {"s1": ["s1.txt"], "s1.opus": ["s1.opus.srt", "s1.opus"], "s1.wav": ["s1.wav"]}
+    assert "s1.wav and s1.opus are different recordings" in find_recordings([tmp_path])[0].doubt
+
+
 def test_several_folders_and_named_files(tmp_path):
     fill(tmp_path, {"x/a.txt": "one", "y/a.txt": "two", "z/a.wav": b"\0", "z/b.wav": b"\0"})
     assert list(found(tmp_path / "x", tmp_path / "y")) == ["x/a", "y/a"]
@@ -160,8 +205,53 @@ def test_a_rerun_does_what_is_missing_or_out_of_date(tmp_path):
     assert batch(source, output, job).done == ["a", "b"]
     assert contents(output) == {"a.txt": "A", "b.txt": "CHANGED", "c.txt": "corrected", "d.txt": "D"}
     model.write_text("2")
-    assert batch(source, output, job).done == list("abcd")
-    assert batch(source, output, Shout(".txt", "!", model)).done == list("abcd")
+    assert batch(source, output, job).done == list("abd")
+    assert batch(source, output, Shout(".txt", "!", model)).done == list("abd")
+    assert contents(output) == {"a.txt": "A!", "b.txt": "CHANGED!", "c.txt": "corrected", "d.txt": "D!"}
+
+
+def test_corrected_and_foreign_outputs_are_kept_until_the_user_says_to_overwrite(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(fill(tmp_path, {"in/a.txt": "one", "in/b.txt": "two", "in/c.txt": "split", "out/b.out": "mine"}))
+    options = options_from("in", "-o", "out", "--jobs", 1)
+    assert run_batch_command(options, Shout()) == 1
+    assert "out/b.out: may hold someone's work, so it was kept; --overwrite" in capsys.readouterr().err
+    assert contents(tmp_path / "out")["b.out"] == "mine"
+
+    fill(tmp_path, {"out/a.out": "corrected", "out/b.out": "TWO", "out/c.a.out": "corrected"})
+    os.utime("in/a.txt", (0, 0))
+    assert run_batch_command(options, Shout()) == 0
+    shown = capsys.readouterr().err
+    assert "out/a.out: has changed since Clausula wrote it, so it was kept" in shown
+    assert "1 done, 1 up to date, 1 kept as corrected" in shown
+
+    assert run_batch_command(options, Shout(suffix="!")) == 1
+    kept = {"a.out": "corrected", "b.out": "TWO!", "c.a.out": "corrected", "c.b.out": "SPLIT!"}
+    assert contents(tmp_path / "out") == kept
+    assert run_batch_command(options_from("in", "-o", "out", "--jobs", 1, "--overwrite"), Shout(suffix="!")) == 0
+    assert contents(tmp_path / "out") == kept | {"a.out": "ONE!", "c.a.out": "SPLIT!"}
+
+
+def test_a_corrected_output_among_the_inputs_is_kept_and_is_read_for_other_formats(tmp_path, capsys):
+    options = options_from(fill(tmp_path, {"a.txt": "one"}), "-o", tmp_path, "--jobs", 1)
+    run_batch_command(options, Shout(".srt"))
+    fill(tmp_path, {"a.srt": "corrected"})
+    assert run_batch_command(options, Shout(".srt")) == 0
+    assert "1 up to date" in capsys.readouterr().err
+    run_batch_command(options, Shout())
+    assert contents(tmp_path) == {"a.txt": "one", "a.srt": "corrected", "a.out": "CORRECTED"}
+
+
+def test_earlier_results_among_the_recordings_are_not_new_recordings(tmp_path):
+    source = fill(tmp_path / "in", {"a.txt": "one", "day/b.txt": "two", "heard/c.txt": "three"})
+    batch(source, source / "json", Shout(".json"))
+    batch(source / "heard", source / "heard", Shout(".srt"))
+    clip = '{"file": "a_0001.wav", "source": "a", "start": 0, "end": 1, "duration": 1, "speaker": null, "text": "x"}'
+    others = {"json/own.txt": "mine", "clips/manifest.jsonl": clip, "clips/a_0001.wav": b"\0"}
+    fill(source, {"json/a.json": "corrected", "heard/c.srt": "corrected", **others})
+    expected = {"a": ["a.txt"], "day/b": ["b.txt"], "heard/c": ["c.srt"], "json/own": ["own.txt"]}
+    assert found(source, output=tmp_path / "srt") == expected
+    assert list(found(source / "json")) == ["a", "day/b", "heard/c", "own"]
+    assert list(found(source / "clips")) == ["a_0001"]
 
 
 def test_inputs_survive_when_the_output_folder_is_the_input_folder(tmp_path):

@@ -127,7 +127,22 @@ def test_several_recordings_share_one_json_and_get_a_subtitle_file_each(cli, her
     units = json.loads(cli("segment", "two.ctm", "--to", "json").out)["units"]
     assert [unit["recording"] for unit in units] == ["one", "../two"]
     cli("segment", "two.ctm", "-o", "out/subs.srt")
-    assert sorted(path.name for path in Path("out").iterdir()) == ["subs.one.srt", "subs.two.srt"]
+    assert sorted(path.name for path in Path("out").glob("[!.]*")) == ["subs.one.srt", "subs.two.srt"]
+
+
+def test_a_file_that_was_not_named_is_replaced_only_if_it_is_still_as_written(cli, here):
+    one, two = Path("subs.one.srt"), Path("subs.two.srt")
+    one.write_text("mine")
+    for word in ("goodbye", "farewell"):
+        Path("two.ctm").write_text(f"one 1 0.0 0.3 hello\ntwo 1 0.0 0.3 {word}\n")
+        status, _, err = cli("segment", "two.ctm", "-o", "subs.srt")
+        assert (status, one.read_text(), word in two.read_text().lower()) == (1, "mine", True)
+        assert "subs.one.srt: may hold someone's work, so it was kept; --overwrite" in err
+    assert cli("segment", "two.ctm", "-o", "subs.srt", "--overwrite").status == 0
+    assert "hello" in one.read_text().lower()
+    two.write_text("corrected")
+    assert "subs.two.srt: has changed" in cli("segment", "two.ctm", "-o", "subs.srt").err
+    assert two.read_text() == "corrected"
 
 
 def test_align_gives_a_table_of_words_or_tiers_with_phones(cli, here):

@@ -3,6 +3,7 @@
 import json
 import wave
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,10 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clausula.formats.audio import AudioArray, AudioFile
+from clausula.formats.ledger import LEDGER_NAME
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording, Segmentation
 from clausula.records.units import Unit
 from clausula.records.words import Word
+from clausula.segmenting.clip_manifest import read_manifest
 from clausula.segmenting.clip_spans import Limits, clip_spans
 from clausula.segmenting.clips import save_clips
 
@@ -128,13 +131,87 @@ def test_a_rerun_replaces_its_own_clips_and_nothing_else(tmp_path):
     (tmp_path / "talk_0009.wav").write_text("mine")
     save([unit("b", 0, 1), unit("c", 2, 3)], tmp_path)
     save([unit("b c", 0, 3)], tmp_path)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["manifest.jsonl", "talk_0001.wav", "talk_0009.wav"]
+    assert sorted(contents(tmp_path)) == ["manifest.jsonl", "talk_0001.wav", "talk_0009.wav"]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != LEDGER_NAME}
+
+
+def add(folder, audio, *texts, **options):
+    """Save a clip for each text, and give the whole manifest's texts by file."""
+    units = tuple(unit(text, 2 * at, 2 * at + 1) for at, text in enumerate(texts))
+    save_clips([Segmentation(Recording(audio=audio), units)], folder, **options)
+    listed = {line.file: line.entry["text"] for line in read_manifest(folder)}
+    assert sorted(listed) == sorted(path.name for path in folder.glob("*.wav"))
+    return listed
+
+
+def correct(folder, old, new):
+    (folder / "manifest.jsonl").write_text((folder / "manifest.jsonl").read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("has_ledger", [True, False])
+@pytest.mark.parametrize("kind", ["arrays", "two folders", "one path"])
+def test_recordings_of_one_name_keep_their_own_clips(tmp_path, monkeypatch, kind, has_ledger):
+    def audio(number):
+        samples = voice([(0, 4)], 4, hz=100 * number)
+        if kind == "arrays":
+            return AudioArray(np.atleast_2d(samples), RATE, "audio")
+        (home := tmp_path / str(number if kind == "two folders" else 0)).mkdir(exist_ok=True)
+        monkeypatch.chdir(home)
+        return AudioFile(write_wav(Path("audio.wav"), samples))
+
+    corpus = tmp_path / "corpus"
+    first = add(corpus, audio(1), "b", "c")
+    sound = contents(corpus)["audio_0001.wav"]
+    if not has_ledger:
+        (corpus / LEDGER_NAME).unlink()
+    assert add(corpus, audio(2), "d", "e", overwrite=True) == first | {"audio-2_0001.wav": "d", "audio-2_0002.wav": "e"}
+    assert add(corpus, audio(2), "f") == first | {"audio-2_0001.wav": "f"}
+    assert contents(corpus)["audio_0001.wav"] == sound
+    assert add(corpus, audio(1), "g", overwrite=not has_ledger) == {"audio_0001.wav": "g", "audio-2_0001.wav": "f"}
+
+
+def test_clips_that_have_lost_their_manifest_are_still_not_replaced(tmp_path):
+    save([unit("b", 0, 1)], tmp_path)
+    (tmp_path / "manifest.jsonl").unlink()
+    (entry,) = save([unit("b", 0, 1)], tmp_path, AudioArray.of(SAMPLES[::-1], 22_050))
+    assert entry["file"] == "talk-2_0001.wav"
+
+
+def test_a_copy_of_the_audio_is_another_recording_and_a_moved_file_is_not(tmp_path):
+    first, copy = (write_wav(tmp_path / name, voice([(0, 2)], 2)) for name in ("a.wav", "b.wav"))
+    add(tmp_path / "corpus", AudioFile(first), "b")
+    add(tmp_path / "corpus", AudioFile(copy), "c")
+    moved = AudioFile(first.rename(tmp_path / "c.wav"))
+    assert add(tmp_path / "corpus", moved, "d") == {"b_0001.wav": "c", "c_0001.wav": "d"}
+
+
+@pytest.mark.parametrize("has_ledger", [True, False])
+@pytest.mark.parametrize("change", ["text", "key", "sound"])
+def test_corrections_survive_a_rerun_and_other_recordings(tmp_path, change, has_ledger):
+    add(tmp_path, NOISE, "b", "c")
+    if not has_ledger:
+        (tmp_path / LEDGER_NAME).unlink()
+    if change == "sound":
+        (tmp_path / "the_audio_0002.wav").write_text("cleaned")
+    else:
+        correct(tmp_path, '"c"', '"sea"' if change == "text" else '"c", "checked": true')
+    before = contents(tmp_path)
+    with pytest.raises(ClausulaError, match="was kept; --overwrite"):
+        add(tmp_path, NOISE, "b", "c")
+    assert contents(tmp_path) == before
+    for text in "de":
+        add(tmp_path, AudioArray.of(SAMPLES[::-1], 22_050), text)
+    assert all(contents(tmp_path)[name].startswith(content) for name, content in before.items())
+    assert list(add(tmp_path, NOISE, "b", "c", overwrite=True).values()) == ["e", "b", "c"]
 
 
 @pytest.mark.parametrize("name", ["talk_0001.wav", "manifest.jsonl"])
 def test_another_file_in_the_way_is_left_alone(tmp_path, name):
     (tmp_path / name).write_text('{"file": "song.wav"}\n')
-    with pytest.raises(ClausulaError, match="choose another folder"):
+    with pytest.raises(ClausulaError, match=f"{name}: may hold someone's work"):
         save([unit("b", 0, 1)], tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ['{"file": "song.wav"}\n']
 

@@ -4,12 +4,13 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
-from clausula.batch.ledger import Ledger
+from clausula.batch.earlier_outputs import EarlierOutputs
+from clausula.batch.same_stem import copies_together, is_metadata, is_structured
 from clausula.formats.audio import AudioFile
-from clausula.formats.document import Document, holds_text
-from clausula.formats.reading import READERS
+from clausula.formats.document import holds_text
 from clausula.records.errors import ClausulaError, blame
 from clausula.segmenting.sources import Reading
 
@@ -17,13 +18,16 @@ from clausula.segmenting.sources import Reading
 # before lossy. A file with one of these endings counts even if it is damaged, so that it is reported.
 _TRANSCRIPT_ENDINGS = (
     *(".json", ".textgrid", ".eaf", ".ctm", ".csv", ".json3", ".jsonl"),
-    *(".vtt", ".srt", ".stm", ".tsv", ".txt", ".rttm"),
+    *(".vtt", ".srt", ".ttml", ".dfxp", ".ass", ".ssa", ".sbv", ".stm", ".tsv", ".lrc"),
+    *(".txt", ".docx", ".md", ".rttm"),
 )
 _SOUND_ENDINGS = (
     *(".wav", ".flac", ".aiff", ".aif", ".sph", ".m4a", ".opus", ".ogg", ".mp3", ".aac", ".wma"),
     *(".mp4", ".mov", ".mkv", ".webm", ".avi"),
 )
-_PAPERWORK = re.compile(r"(?:read_?me|licen[cs]e|copying|changelog|(?:md5|sha\d+)sums?)(?:\.\w+)?|.+\.info\.json", re.I)
+_PAPERWORK = re.compile(
+    r"(?:read_?me|licen[cs]e|copying|changelog|contributing|(?:md5|sha\d+)sums?)(?:\.\w+)?|.+\.info\.json", re.I
+)
 _GESTURES = re.compile(r"(.+)\.gestures\..+", re.I)
 _LANGUAGE_TAG = re.compile(r"\.[a-z]{2}(?:-\w+)*")
 _LARGEST_STRANGER = 64 << 20
@@ -34,6 +38,7 @@ class RecordingFiles:
     """`name` is the path within the folder given, with forward slashes and no ending.
 
     `extras` are STEM.gestures.* files and a diarisation, STEM.rttm. `passed_over` are poorer files of the same stem.
+    `doubt` tells the user why files of one stem were not paired.
     """
 
     name: str
@@ -41,6 +46,7 @@ class RecordingFiles:
     audio: Path | None = None
     extras: tuple[Path, ...] = ()
     passed_over: tuple[Path, ...] = ()
+    doubt: str | None = None
 
     @property
     def paths(self) -> tuple[Path, ...]:
@@ -54,10 +60,14 @@ class RecordingFiles:
         return replace(reading, speakers=reading.speakers or diarisation, gestures=reading.gestures or gestures)
 
 
-def find_recordings(paths: Iterable[Path], output: Path | None = None) -> list[RecordingFiles]:
+def find_recordings(
+    paths: Iterable[Path], output: Path | None = None, *, ending: str | None = None, skip_outputs: bool = False
+) -> list[RecordingFiles]:
     """The recordings among these files and in these folders, at any depth. Files of one folder pair by stem.
 
-    What a batch writes to the folder `output` is not input. Names from several folders begin with their folder's.
+    What a batch has written to the folder `output` is not input, unless it has been corrected since and has another
+    `ending` than is now to be written. With `skip_outputs`, neither are the results and clips that earlier runs left
+    in folders below those given. Names from several folders begin with their folder's.
     """
     given = list(dict.fromkeys(map(Path, paths)))
     for path in given:
@@ -68,21 +78,17 @@ def find_recordings(paths: Iterable[Path], output: Path | None = None) -> list[R
         transcript, audio = sorted(given, key=_is_sound)
         return [RecordingFiles(_stem(transcript), transcript, audio)]
     folders = list({path.resolve(): path for path in given if path.is_dir()}.items())
-    is_output = _output_test(output, [resolved for resolved, _ in folders])
+    earlier = EarlierOutputs([resolved for resolved, _ in folders], output, ending)
     found = _paired([path for path in given if not path.is_dir()], "", are_named=True)
     common = Path(os.path.commonpath([resolved for resolved, _ in folders])) if folders else Path()
     visited: set[Path] = set()
     for resolved, folder in folders:
-        for within, files in _walk(folder, resolved.relative_to(common), is_output, visited):
-            found += _paired(files, "".join(f"{part}/" for part in within.parts), are_named=False)
+        for within, files in _walk(folder, resolved.relative_to(common), earlier.hides, visited):
+            for recording in _paired(files, "".join(f"{part}/" for part in within.parts), are_named=False):
+                # A corrected result that lies beside its audio is that recording's transcript.
+                if not (skip_outputs and all(map(earlier.include, (*recording.paths, *recording.passed_over)))):
+                    found.append(recording)
     return sorted(found, key=lambda recording: recording.name)
-
-
-def _output_test(output: Path | None, folders: list[Path]) -> Callable[[Path], bool]:
-    if output is None:
-        return lambda path: False
-    ledger, resolved = Ledger(output), output.resolve()
-    return lambda path: path.resolve() == resolved and resolved not in folders if path.is_dir() else ledger.wrote(path)
 
 
 def _walk(
@@ -129,7 +135,8 @@ def _paired(files: list[Path], prefix: str, *, are_named: bool) -> list[Recordin
         if any(len({path.parent for path in group}) > 1 for group in groups):
             homes = dict.fromkeys(path.parent for group in groups for path in group)
             parts = [(_within(groups[0], home), _within(groups[1], home)) for home in homes]
-        recordings += [_recording(prefix + stem, *part, gestures.get(stem) or gestures.get(base, [])) for part in parts]
+        for part in parts:
+            recordings += _of_one_stem(prefix + stem, *part, gestures.get(stem) or gestures.get(base, []))
     return recordings
 
 
@@ -137,20 +144,38 @@ def _within(paths: list[Path], folder: Path) -> list[Path]:
     return [path for path in paths if path.parent == folder]
 
 
+def _of_one_stem(name: str, texts: list[Path], sounds: list[Path], gestures: list[Path]) -> list[RecordingFiles]:
+    """One recording, unless the sounds differ. Then each is named with its ending, as s1.mp3 and s1.opus are."""
+    groups = copies_together(sorted(sounds, key=lambda path: _rank(path, _SOUND_ENDINGS, unknown_before=".avi")))
+    if len(groups) < 2:
+        return [_recording(name, texts, next(iter(groups), []), gestures)]
+    recordings = []
+    for group in groups:
+        own = [path for path in texts if path.stem in {sound.name for sound in group}]
+        texts = [path for path in texts if path not in own]
+        recordings.append(_recording(name + group[0].suffix, own, group, []))
+    if texts:
+        alone, (first, second, *_) = _recording(name, texts, [], gestures), (group[0].name for group in groups)
+        doubt = (
+            f"{alone.paths[0]}: is read without audio, since {first} and {second} are different recordings; "
+            f"to pair it with one, give it a name such as {first}{alone.paths[0].suffix}"
+        )
+        recordings.append(replace(alone, doubt=doubt))
+    return recordings
+
+
 def _recording(name: str, texts: list[Path], sounds: list[Path], gestures: list[Path]) -> RecordingFiles:
-    texts = sorted(texts, key=lambda path: _rank(path, _TRANSCRIPT_ENDINGS))
-    sounds = sorted(sounds, key=lambda path: _rank(path, _SOUND_ENDINGS))
+    texts = sorted(texts, key=lambda path: _rank(path, _TRANSCRIPT_ENDINGS, unknown_before=".txt"))
     diarisation = [path for path in texts[1:] if path.suffix.lower() == ".rttm"]
     texts = [path for path in texts if path not in diarisation]
-    if len(texts) > 1 and texts[0].suffix.lower() == ".json" and _holds_no_transcript(texts[0]):
-        texts.append(texts.pop(0))
-    transcript, audio = next(iter(texts), None), next(iter(sounds), None)
-    return RecordingFiles(name, transcript, audio, (*gestures, *diarisation), (*texts[1:], *sounds[1:]))
+    best = next((path for path, rival in pairwise(texts) if not is_metadata(path, rival)), texts[-1] if texts else None)
+    poorer = [path for path in texts if path != best]
+    return RecordingFiles(name, best, next(iter(sounds), None), (*gestures, *diarisation), (*poorer, *sounds[1:]))
 
 
-def _rank(path: Path, endings: tuple[str, ...]) -> float:
+def _rank(path: Path, endings: tuple[str, ...], *, unknown_before: str) -> float:
     ending = path.suffix.lower()
-    return endings.index(ending) if ending in endings else len(endings) - 1.5
+    return endings.index(ending) if ending in endings else endings.index(unknown_before) - 0.5
 
 
 def _stem(path: Path) -> str:
@@ -179,19 +204,6 @@ def _is_transcript(path: Path) -> bool:
     if path.suffix.lower() in _TRANSCRIPT_ENDINGS:
         return True
     try:
-        return path.stat().st_size <= _LARGEST_STRANGER and holds_text(path) and _is_structured(path)
+        return path.stat().st_size <= _LARGEST_STRANGER and holds_text(path) and is_structured(path)
     except (ClausulaError, OSError):
         return False
-
-
-def _holds_no_transcript(path: Path) -> bool:
-    """True of sound JSON about something else, such as a recording's metadata. A damaged file is to be reported."""
-    try:
-        return not _is_structured(path)
-    except (ClausulaError, OSError):
-        return False
-
-
-def _is_structured(path: Path) -> bool:
-    document = Document.read(path)
-    return any(reader.recognises(document) for reader in READERS if reader.name != "plain text")

@@ -1,6 +1,6 @@
 """What each command does with one recording's files, alone or as part of a batch."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from clausula.batch.folders import RecordingFiles
@@ -35,6 +35,8 @@ class SegmentJob(_Job):
     clips: Path | None
     min_duration: float | None
     max_duration: float | None
+    # It changes no result, so it is no part of what makes a recording up to date.
+    overwrite: bool = field(default=False, repr=False)
 
     def result(self, files: RecordingFiles) -> Result:
         settings = settings_from(
@@ -43,7 +45,9 @@ class SegmentJob(_Job):
         return segment_loaded(self.loaded(files), settings)
 
     def save_clips(self, result: Result, folder: Path) -> list[Path]:
-        return result.save_clips(folder, min_duration=self.min_duration, max_duration=self.max_duration)
+        return result.save_clips(
+            folder, min_duration=self.min_duration, max_duration=self.max_duration, overwrite=self.overwrite
+        )
 
     def __call__(self, files: RecordingFiles, target: Path, /) -> list[Path]:
         # A recording that has its transcript needs no recogniser.

@@ -165,7 +165,7 @@ def _source_items(sources: Any) -> Iterator[_Item]:
     listed: Iterable[Any] = [sources] if isinstance(sources, str | os.PathLike) else sources
     for place, given in enumerate(listed):
         if isinstance(given, str | os.PathLike) and os.path.isdir(given):  # noqa: PTH112
-            if not (recordings := find_recordings([Path(given)])):
+            if not (recordings := find_recordings([Path(given)], skip_outputs=True)):
                 raise ClausulaError(f"{given}: holds no transcripts or audio")
             yield from (_Item(files.name, files.transcript, files.audio, files=files) for files in recordings)
         else:

@@ -17,9 +17,9 @@ from typing import NamedTuple, Protocol
 
 from clausula.batch.cluster import run_on_cluster
 from clausula.batch.folders import RecordingFiles, find_recordings
-from clausula.batch.ledger import LEDGER_NAME, Ledger, digest
+from clausula.batch.output_folder import OutputFolder, Staged
 from clausula.batch.worker import cores_for, run_locally
-from clausula.formats.files import replacing
+from clausula.formats.ledger import digest
 from clausula.records.errors import ClausulaError, blame
 from clausula.runtime.version import VERSION
 
@@ -56,17 +56,16 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True)
 class BatchOutcome:
-    """The names of the recordings that were `done` or already `up_to_date`, and the files `written`."""
+    """The names of the recordings that were `done` or already `up_to_date`, and the files `written`.
+
+    `kept` are recordings that were done again with the same result, so that a corrected output was left in place.
+    """
 
     done: list[str] = field(default_factory=list)
     up_to_date: list[str] = field(default_factory=list)
+    kept: list[Failure] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
-
-
-class _Staged(NamedTuple):
-    folder: Path
-    digests: dict[Path, str]
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ class _Task:
     output_folder: Path
     working_folder: Path
 
-    def __call__(self) -> _Staged:
+    def __call__(self) -> Staged:
         # A cluster's workers start in some other folder. They need this one only if a path is relative.
         with suppress(OSError):
             os.chdir(self.working_folder)
@@ -90,7 +89,7 @@ class _Task:
         with blame(self.output_folder):
             folder.mkdir()
         try:
-            return _Staged(folder, {path: digest(path) for path in self.job(self.files, folder / self.target.name)})
+            return Staged(folder, {path: digest(path) for path in self.job(self.files, folder / self.target.name)})
         except ClausulaError as error:
             raise ClausulaError(str(error).replace(str(folder), str(self.target.parent))) from error
 
@@ -102,24 +101,26 @@ def run_batch(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
+    overwrite: bool = False,
     report: Callable[[Progress], None] = lambda progress: None,
 ) -> BatchOutcome:
     """Write NAME + `job.ending` under `output_folder` for each recording, unless it is up to date.
 
     `jobs` is how many cores to use, by default all. `scheduler` is the address of a Dask cluster to use instead.
+    With `overwrite`, every recording is done again, and replaces even an output that someone has corrected.
     """
     cores = cores_for(jobs)
-    shelf, outcome, tasks = _Shelf(output_folder, recordings), BatchOutcome(), []
+    outputs, outcome, tasks = OutputFolder(output_folder, recordings, overwrite=overwrite), BatchOutcome(), []
     options = _fingerprint(job)
     for files in recordings:
         target = output_folder / f"{files.name}{job.ending}"
         try:
-            shelf.claim(target, files)
+            outputs.claim(target, files)
             source = _source(files, options)
         except ClausulaError as error:
             outcome.failures.append(_failure(files, str(error)))
             continue
-        if shelf.ledger.is_current(target, source):
+        if not overwrite and outputs.ledger.is_current(target, source):
             outcome.up_to_date.append(files.name)
         else:
             tasks.append(_Task(job, files, target, source, output_folder, Path.cwd()))
@@ -137,66 +138,20 @@ def run_batch(
                 try:
                     if cause is not None:
                         raise ClausulaError(cause)
-                    outcome.written.extend(shelf.put(task, staged))
-                    outcome.done.append(task.files.name)
+                    written, kept = outputs.put(staged, task.files, task.target, task.source)
+                    outcome.written.extend(written)
+                    if kept:
+                        outcome.kept.append(Failure(task.files.name, str(outputs.ledger.refusal(kept))))
+                    else:
+                        outcome.done.append(task.files.name)
                 except ClausulaError as error:
                     outcome.failures.append(_failure(task.files, str(error)))
                 report(Progress(finished, len(tasks), len(outcome.failures)))
     finally:
         _clear_staging(output_folder, job.ending)
-    for items in (outcome.done, outcome.failures, outcome.written):
+    for items in (outcome.done, outcome.kept, outcome.failures, outcome.written):
         items.sort()
     return outcome
-
-
-class _Shelf:
-    """The output folder, where no file may take the place of an input or of another recording's output."""
-
-    def __init__(self, folder: Path, recordings: Iterable[RecordingFiles]) -> None:
-        with blame(folder):
-            if folder.exists() and not folder.is_dir():
-                raise ClausulaError("is a file, but a batch writes to a folder")
-            folder.mkdir(parents=True, exist_ok=True)
-        self.ledger = Ledger(folder)
-        with blame(folder):
-            (folder / LEDGER_NAME).touch()
-        self._ignores_case = (folder / LEDGER_NAME.upper()).exists()
-        self._inputs = {_identity(path) for files in recordings for path in (*files.paths, *files.passed_over)} - {None}
-        self._owners: dict[str, RecordingFiles] = {}
-
-    def claim(self, path: Path, files: RecordingFiles) -> None:
-        if _identity(path) in self._inputs:
-            raise ClausulaError(f"{path}: is an input, and inputs are never overwritten; choose another output folder")
-        owner = self._owners.setdefault(str(path).casefold() if self._ignores_case else str(path), files)
-        if owner != files:
-            raise ClausulaError(f"its output, {path}, would replace that of {owner.paths[0]}")
-
-    def put(self, task: _Task, staged: _Staged) -> list[Path]:
-        moves = {
-            path: task.target.parent / path.relative_to(staged.folder)
-            for path in staged.digests
-            if path.is_relative_to(staged.folder)
-        }
-        for destination in moves.values():
-            self.claim(destination, task.files)
-        digests = {moves.get(path, path): value for path, value in staged.digests.items()}
-        # Noted first, or a kill could leave an output among the inputs that a rerun would take for one.
-        self.ledger.record(task.target, None, digests)
-        for path, destination in moves.items():
-            with replacing(destination) as partial:
-                shutil.move(path, partial)
-        self.ledger.record(task.target, task.source, digests)
-        shutil.rmtree(staged.folder, ignore_errors=True)
-        return list(digests)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name and link that a file has."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
 
 
 def _fingerprint(job: Job) -> str:

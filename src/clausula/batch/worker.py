@@ -1,6 +1,9 @@
 """A process that does one task after another for whoever started it, and dies with them.
 
 It imports nothing heavy itself, so that it starts fast and its thread limits are in force before numpy loads.
+
+loky and multiprocessing cannot stand in for this. One killed worker fails all of a pool's tasks, a busy worker outlives
+a killed parent, and neither may start a process inside a Dask worker, which is a daemon.
 """
 
 import os

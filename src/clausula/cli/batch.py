@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
 
 def add_batch_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="also replace outputs that you have corrected, and other files in their way",
+    )
     where = parser.add_argument_group("for a folder of recordings").add_mutually_exclusive_group()
     where.add_argument("-j", "--jobs", type=_count, metavar="N", help="how many cores to use (default: all)")
     where.add_argument("--scheduler", metavar="tcp://HOST:PORT", help="run on this Dask cluster, with shared storage")
@@ -46,7 +51,7 @@ def run_batch_command(options: argparse.Namespace, job: "Job") -> int:
         raise UsageError("several recordings need a folder to write to: add -o FOLDER")
     if options.output.suffix.lower() in (job.ending.lower(), *endings) and not options.output.exists():
         raise UsageError(f"several recordings need a folder to write to, and {options.output} is named like a file")
-    recordings = find_recordings(options.inputs, options.output)
+    recordings = find_recordings(options.inputs, options.output, ending=job.ending, skip_outputs=True)
     if not recordings:
         raise ClausulaError(f"{', '.join(map(str, options.inputs))}: holds no transcripts or audio")
     try:
@@ -57,19 +62,28 @@ def run_batch_command(options: argparse.Namespace, job: "Job") -> int:
                 job,
                 jobs=options.jobs,
                 scheduler=options.scheduler,
+                overwrite=options.overwrite,
                 report=partial(_show, bar),
             )
     except KeyboardInterrupt:
         say("clausula: interrupted; run the same command again to do what is left")
         raise
-    for failure in outcome.failures:
+    for files in recordings:
+        if files.doubt:
+            say(f"clausula: {files.doubt}")
+    for failure in (*outcome.kept, *outcome.failures):
         say(f"clausula: {failure.message}")
     say(_summary(outcome, options.output))
     return 1 if outcome.failures else 0
 
 
 def _summary(outcome: "BatchOutcome", folder: Path) -> str:
-    counts = {"done": len(outcome.done), "up to date": len(outcome.up_to_date), "failed": len(outcome.failures)}
+    counts = {
+        "done": len(outcome.done),
+        "up to date": len(outcome.up_to_date),
+        "kept as corrected": len(outcome.kept),
+        "failed": len(outcome.failures),
+    }
     total = sum(counts.values())
     parts = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
     return f"{total:,} recording{'s' * (total != 1)}: {parts}; results are in {folder}"

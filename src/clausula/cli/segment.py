@@ -61,7 +61,11 @@ def run(options: argparse.Namespace) -> int:
     with progress_bar():
         result = job.result(one_recording(options))
         clips = job.save_clips(result, options.clips) if options.clips else None
-        written = result.save(options.output, job.ending, **job.layout) if options.output else None
+        written = (
+            result.save(options.output, job.ending, overwrite=options.overwrite, **job.layout)
+            if options.output
+            else None
+        )
     summary = [result.summary()]
     if written is None:
         show(result.render(job.ending, **job.layout))
@@ -89,7 +93,7 @@ def _job(options: argparse.Namespace, ending: str) -> "SegmentJob":
         raise UsageError(error) from error
     names = ("model", "units", "punctuation", "threshold", "adapt", "clips", "min_duration", "max_duration")
     chosen = {name: getattr(options, name) for name in names}
-    return SegmentJob(ending=ending, layout=layout, **chosen, **reading_options(options))
+    return SegmentJob(ending=ending, layout=layout, overwrite=options.overwrite, **chosen, **reading_options(options))
 
 
 def _check_durations(options: argparse.Namespace) -> None:

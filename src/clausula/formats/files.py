@@ -43,8 +43,13 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as partial:
-        # JSON can carry half of a surrogate pair, which UTF-8 cannot.
-        partial.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+        partial.write_bytes(encoded(text))
+
+
+def encoded(text: str) -> bytes:
+    """The bytes that `write_text` writes."""
+    # JSON can carry half of a surrogate pair, which UTF-8 cannot.
+    return text.encode("utf-8", "backslashreplace")
 
 
 def safe_names(names: Iterable[str | None]) -> list[str]:

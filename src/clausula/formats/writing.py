@@ -7,7 +7,8 @@ from pathlib import Path
 from clausula.formats import native, terminal, timed_lines
 from clausula.formats.captions import srt, webvtt
 from clausula.formats.captions.subtitles import CueLimits
-from clausula.formats.files import refuse_overwrite, safe_names, write_text
+from clausula.formats.files import encoded, refuse_overwrite, safe_names, write_text
+from clausula.formats.ledger import Ledger, digest_of
 from clausula.formats.nist import rttm
 from clausula.formats.tables import unit_table, word_table
 from clausula.formats.tiered import elan, textgrid
@@ -109,7 +110,9 @@ def save(
     unit_tier: str | None = None,
     type_tier: str | None = None,
     writers: Mapping[str, Writer] = WRITERS,
+    overwrite: bool = False,
 ) -> list[Path]:
+    """Write `path`, or a file beside it for each recording where the format holds only one, and return the files."""
     writer = writer_for(format, path, writers=writers)
     parts = {path: segmentations}
     if writer.one_timeline and len(segmentations) > 1:
@@ -121,9 +124,24 @@ def save(
         refuse_overwrite(target, inputs)
         with blame(target):
             texts[target] = _text(writer, Output(part, target, inputs, limits, unit_tier, type_tier))
-    for target, text in texts.items():
-        write_text(target, text)
+    if path in texts:
+        write_text(path, texts[path])
+    else:
+        _write_beside(path, texts, overwrite=overwrite)
     return list(texts)
+
+
+def _write_beside(path: Path, texts: Mapping[Path, str], *, overwrite: bool) -> None:
+    """The user named only `path`, so any of these files that holds someone's work is kept, and reported at the end."""
+    ledger = Ledger(path.parent)
+    digests = {target: digest_of([encoded(text)]) for target, text in texts.items()}
+    kept = [target for target in texts if not overwrite and ledger.must_keep(target, digests[target])]
+    written = {target: value for target, value in digests.items() if target not in kept}
+    ledger.record(path, None, written)
+    for target in written:
+        write_text(target, texts[target])
+    if kept:
+        raise ledger.refusal(kept)
 
 
 def _text(writer: Writer, output: Output) -> str:

@@ -1,43 +1,38 @@
-"""Each unit's audio as a WAV file, with a manifest."""
+"""Saving clips to a folder that may already hold other recordings' clips, and a user's corrections."""
 
-import json
 import math
+import re
 import tempfile
-import wave
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 
-import numpy as np
-
-from clausula.cues.evidence import Evidence
 from clausula.formats.audio import AudioFile
-from clausula.formats.files import refuse_overwrite, safe_names, write_text
+from clausula.formats.files import refuse_overwrite, replacing, safe_names
+from clausula.formats.ledger import Ledger, digest, digest_of
 from clausula.records.audio import Audio
 from clausula.records.errors import ClausulaError, blame
-from clausula.records.recording import Recording, Segmentation
-from clausula.records.words import Word
-from clausula.runtime.arrays import Samples
-from clausula.segmenting.clip_spans import Limits, Span, clip_spans
+from clausula.records.recording import Segmentation
+from clausula.segmenting.clip_cutting import cut_clips, is_cut_from, plan_clips
+from clausula.segmenting.clip_manifest import MANIFEST, ManifestLine, read_manifest
+from clausula.segmenting.clip_spans import Limits
 
-MANIFEST = "manifest.jsonl"
-_KEYS = ("file", "source", "start", "end", "duration", "speaker", "text")
-# Recognisers place their last words a little past the end of the sound.
-_OVERRUN = 2.0
-_SPEAKER_LETTERS = 12
+_NUMBERED = re.compile(r"(?=_\d{4,}[_.])")
 
 
 @dataclass(frozen=True)
-class _Clip:
-    """`first` and `stop` count samples, and `channels` picks from the source's."""
+class _Recording:
+    """One recording's clips. The ledger knows it by its `place` and the digest of its `sound`.
 
-    name: str
-    span: Span
-    first: int
-    stop: int
-    channels: slice
+    `earlier` are its lines in the manifest, and `lines` are to take their place. The new clips wait in `staging`.
+    """
+
+    place: Path
+    sound: str
+    earlier: list[ManifestLine]
+    lines: list[ManifestLine]
+    staging: Path
 
 
 def save_clips(
@@ -47,47 +42,128 @@ def save_clips(
     min_duration: float | None = None,
     max_duration: float | None = None,
     inputs: Iterable[Path] = (),
+    overwrite: bool = False,
 ) -> list[Path]:
     """Write the clips and MANIFEST, and return the clips' paths.
 
-    They take the place of the same source's earlier clips. If the sound cannot be read, nothing changes.
+    They take the place of the same recording's earlier clips. Nothing changes if the sound cannot be read or, unless
+    `overwrite`, if someone has changed those clips or their lines in the manifest.
     """
     limits = Limits(min_duration or 0.0, math.inf if max_duration is None else max_duration)
     sources = [_audio_of(segmentation) for segmentation in segmentations]
     inputs = [*inputs, *(audio.path for audio in sources if isinstance(audio, AudioFile))]
-    stems = safe_names(
-        segmentation.recording.name or Path(audio.name).stem
-        for segmentation, audio in zip(segmentations, sources, strict=True)
-    )
-    plans = [list(_plan(*each, limits)) for each in zip(segmentations, sources, stems, strict=True)]
-    listed, own = _earlier_clips(folder, inputs), {Path(audio.name).resolve() for audio in sources}
-    earlier = {name for name, entry in listed.items() if Path(str(entry["source"])).resolve() in own}
-    others = [entry for name, entry in listed.items() if name not in earlier]
-    for path in (folder / clip.name for clips in plans for clip in clips if clip.name not in earlier):
-        if path.exists() or path.is_symlink():
-            raise ClausulaError(
-                f"{path}: is in the way, and is not an earlier clip of this recording; choose another folder"
-            )
-
     with blame(folder):
+        if folder.exists() and not folder.is_dir():
+            raise ClausulaError("is a file, not a folder")
         folder.mkdir(parents=True, exist_ok=True)
         staging = tempfile.TemporaryDirectory(prefix=".clausula-partial-", dir=folder)
     with staging as name:
-        entries = [
-            entry for audio, clips in zip(sources, plans, strict=True) for entry in _cut(audio, clips, Path(name))
-        ]
-        paths = [folder / str(entry["file"]) for entry in entries]
+        clip_folder = _ClipFolder(folder, overwrite=overwrite)
+        recordings = [clip_folder.cut(*each, limits, Path(name)) for each in zip(segmentations, sources, strict=True)]
+        clip_folder.check(recordings, inputs)
+        return clip_folder.replace(recordings)
+
+
+class _ClipFolder:
+    """A folder of clips, with what its manifest and its ledger say of them."""
+
+    def __init__(self, folder: Path, *, overwrite: bool) -> None:
+        self._folder, self._manifest, self._overwrite = folder, folder / MANIFEST, overwrite
+        self._ledger, self._lines = Ledger(folder), read_manifest(folder)
+        if not self._ledger.origin(self._manifest) and not all(line.is_complete for line in self._lines):
+            if not overwrite:
+                raise self._ledger.refusal([self._manifest])
+            self._lines = [line for line in self._lines if line.is_complete]
+        self._new_stems: set[str] = set()
+
+    def cut(self, segmentation: Segmentation, audio: Audio, limits: Limits, staging: Path) -> _Recording:
+        """Cut a recording's clips into `staging`, under names that no other recording's clips have."""
+        place, sound = _place_and_sound(audio, self._folder)
+        own, others = self._own_and_other_clips(audio, place, sound)
+        earlier = [line for line in self._lines if line.file in own]
+        stem = self._free_stem(segmentation.recording.name or Path(audio.name).stem, others)
+        rate, lines = audio.native_rate(), []
+        for clip in cut_clips(audio, list(plan_clips(segmentation.units, audio, stem, limits)), staging):
+            times = (round(samples / rate, 6) for samples in (clip.first, clip.stop, clip.stop - clip.first))
+            lines.append(ManifestLine.of(clip.name, audio.name, *times, clip.span.speaker, clip.span.text))
+        return _Recording(place, sound, earlier, lines, staging)
+
+    def check(self, recordings: Sequence[_Recording], inputs: Sequence[Path]) -> None:
+        """Raise unless everything that is about to be replaced or removed may be."""
+        listed = {line.file for line in self._lines} & {source.resolve().name for source in inputs}
+        for name in (MANIFEST, *listed):
+            refuse_overwrite(self._folder / name, inputs)
+        kept = []
+        for each in recordings:
+            old, new = _digest_of_lines(each.earlier), _digest_of_lines(each.lines)
+            if each.earlier and old != new and not self._ledger.wrote(self._manifest, old):
+                kept.append(self._manifest)
+            digests = {self._folder / line.file: None for line in each.earlier} | self._new_digests(each)
+            for path, value in digests.items():
+                refuse_overwrite(path, inputs)
+                kept += [path] * self._ledger.must_keep(path, value)
+        if kept and not self._overwrite:
+            raise self._ledger.refusal(kept)
+
+    def replace(self, recordings: Sequence[_Recording]) -> list[Path]:
+        """Put the new clips and their lines in the place of the earlier ones."""
+        for each in recordings:
+            # The manifest is shared, so each recording answers for its own lines only.
+            digests = {**self._new_digests(each), self._manifest: _digest_of_lines(each.lines)}
+            self._ledger.record(each.place, each.sound, digests)
+        stale = {line.file for each in recordings for line in each.earlier}
+        new = [(each.staging, line) for each in recordings for line in each.lines]
+        lines = [line for line in self._lines if line.file not in stale] + [line for _, line in new]
         # In this order, whatever an interruption leaves behind is listed in the manifest.
-        with blame(folder):
-            for stale in earlier:
-                (folder / stale).unlink(missing_ok=True)
-        write_text(
-            folder / MANIFEST, "".join(json.dumps(entry, ensure_ascii=False) + "\n" for entry in others + entries)
-        )
-        with blame(folder):
-            for path in paths:
-                Path(name, path.name).replace(path)
-    return paths
+        with blame(self._folder):
+            for name in stale:
+                (self._folder / name).unlink(missing_ok=True)
+        with replacing(self._manifest) as partial:
+            partial.write_bytes(b"".join(line.raw + b"\n" for line in lines))
+        with blame(self._folder):
+            return [(staging / line.file).replace(self._folder / line.file) for staging, line in new]
+
+    def _own_and_other_clips(self, audio: Audio, place: Path, sound: str) -> tuple[set[str], set[str]]:
+        """The names of this recording's earlier clips, and of all other recordings'.
+
+        It is the same recording if it has the same sound, in the same file or in one that has moved since.
+        """
+        listed = {line.file for line in self._lines if line.file}
+        names = listed | {path.name for path in self._folder.glob("*.wav")}
+        origins = {name: origin for name in names if (origin := self._ledger.origin(self._folder / name))}
+        own = {
+            name
+            for name, (was, made_from) in origins.items()
+            if made_from == sound and (was == place or not was.exists())
+        }
+        unrecorded: dict[str, list[ManifestLine]] = {}
+        for line in self._lines:
+            if line.is_complete and line.file not in origins:
+                unrecorded.setdefault(str(line.entry["source"]), []).append(line)
+        for source, lines in unrecorded.items():
+            if self._are_cut_from(lines, Path(source), audio):
+                own |= {line.file for line in lines}
+        return own, (listed | origins.keys()) - own
+
+    def _are_cut_from(self, lines: Sequence[ManifestLine], source: Path, audio: Audio) -> bool:
+        """With no ledger to go by, the samples decide, since two folders may each have an audio.mp3."""
+        if source.name != Path(audio.name).name or (source.exists() and source.resolve() != Path(audio.name).resolve()):
+            return False
+        sample = next((line for line in lines if (self._folder / line.file).exists()), lines[0])
+        return is_cut_from(self._folder / sample.file, audio, sample.entry["start"])
+
+    def _free_stem(self, name: str, others: Iterable[str]) -> str:
+        """NAME, or NAME-2 and so on if another recording's clips begin with it."""
+        taken = {file[: match.start()].casefold() for file in others for match in _NUMBERED.finditer(file)}
+        taken |= self._new_stems
+        (base,) = safe_names([name])
+        stems = chain([base], (f"{base}-{number}" for number in count(2)))
+        stem = next(stem for stem in stems if stem.casefold() not in taken)
+        self._new_stems.add(stem.casefold())
+        return stem
+
+    def _new_digests(self, recording: _Recording) -> dict[Path, str]:
+        return {self._folder / line.file: digest(recording.staging / line.file) for line in recording.lines}
 
 
 def _audio_of(segmentation: Segmentation) -> Audio:
@@ -96,87 +172,14 @@ def _audio_of(segmentation: Segmentation) -> Audio:
     return segmentation.recording.audio
 
 
-def _plan(segmentation: Segmentation, audio: Audio, stem: str, limits: Limits) -> Iterator[_Clip]:
-    spans, rate = clip_spans(segmentation.units, limits), audio.native_rate()
-    digits = max(4, len(str(len(spans))))
-    for number, (span, channels) in enumerate(zip(spans, _own_channels(spans, audio), strict=True), 1):
-        speaker = "" if span.speaker is None else "_" + safe_names([span.speaker])[0][:_SPEAKER_LETTERS]
-        first = round(span.start * rate)
-        stop = first + int(min(round(span.end * rate) - first, limits.most * rate))
-        yield _Clip(f"{stem}_{number:0{digits}}{speaker}.wav", span, first, stop, channels)
+def _place_and_sound(audio: Audio, folder: Path) -> tuple[Path, str]:
+    """A file's path and digest. An array has no path, so its clips' folder and its digest make one."""
+    if isinstance(audio, AudioFile):
+        return audio.path.resolve(), digest(audio.path)
+    sound = digest_of(block.tobytes() for block in audio.blocks(audio.native_rate()))
+    return folder.resolve() / sound, sound
 
 
-def _own_channels(spans: Sequence[Span], audio: Audio) -> list[slice]:
-    """Its speaker's channel for each span of a call with a voice on each, and otherwise all channels."""
-    if len({span.speaker for span in spans}) > 1 and len(next(audio.blocks(), ())) == 2:
-        words = tuple(Word("", span.start, span.end, span.speaker) for span in spans)
-        evidence = Evidence(Recording(words, audio=audio))
-        if evidence.sound is not None and len(evidence.sound.channels) == 2:
-            return [slice(channel, channel + 1) for channel in evidence.channels.tolist()]
-    return [slice(None)] * len(spans)
-
-
-def _earlier_clips(folder: Path, inputs: Sequence[Path]) -> dict[str, dict[str, object]]:
-    """The folder's manifest, by file name. No other file is ever replaced or removed."""
-    manifest = folder / MANIFEST
-    with blame(folder):
-        if folder.exists() and not folder.is_dir():
-            raise ClausulaError("is a file, not a folder")
-    refuse_overwrite(manifest, inputs)
-    names: dict[str, dict[str, object]] = {}
-    with blame(manifest):
-        for line in filter(bytes.strip, manifest.read_bytes().splitlines() if manifest.exists() else ()):
-            name = None
-            with suppress(ValueError, TypeError):
-                entry = json.loads(line)
-                name = entry["file"] if set(entry) == set(_KEYS) else None
-            if not (isinstance(name, str) and name.endswith(".wav") and Path(name).name == name):
-                raise ClausulaError("is not a manifest of Clausula's clips, or has been edited; choose another folder")
-            names[name] = entry
-    for source in inputs:
-        if source.resolve().name in names:
-            refuse_overwrite(folder / source.resolve().name, [source])
-    return names
-
-
-def _cut(audio: Audio, clips: Sequence[_Clip], folder: Path) -> Iterator[dict[str, object]]:
-    """Write the clips in one pass over the sound, and give the manifest's entry for each that holds any."""
-    rate = audio.native_rate()
-    waiting = deque(sorted((clip for clip in clips if clip.stop > clip.first), key=lambda clip: clip.first))
-    writing: list[tuple[_Clip, wave.Wave_write]] = []
-    position = 0
-    try:
-        for block in audio.blocks(rate):
-            reached = position + block.shape[1]
-            with blame(folder.parent):
-                writing = [each for each in writing if _append(*each, block, position)]
-                while waiting and waiting[0].first < reached:
-                    clip = waiting.popleft()
-                    file = wave.open(str(folder / clip.name), "wb")  # noqa: SIM115
-                    file.setparams((len(block[clip.channels]), 2, rate, 0, "NONE", ""))
-                    if _append(clip, file, block, position):
-                        writing.append((clip, file))
-            position = reached
-    finally:
-        with blame(folder.parent):
-            for _, file in writing:
-                file.close()
-    if waiting and waiting[-1].first > position + _OVERRUN * rate:
-        raise ClausulaError(
-            f"{audio.name}: the sound ends at {position / rate:.1f} s but the units go on until "
-            f"{waiting[-1].span.end:.1f} s; it is cut short, or belongs to another transcript"
-        )
-    for clip in (replace(clip, stop=min(clip.stop, position)) for clip in clips):
-        if clip.stop > clip.first:
-            times = (round(samples / rate, 6) for samples in (clip.first, clip.stop, clip.stop - clip.first))
-            yield dict(zip(_KEYS, (clip.name, audio.name, *times, clip.span.speaker, clip.span.text), strict=True))
-
-
-def _append(clip: _Clip, file: wave.Wave_write, block: Samples, position: int) -> bool:
-    """Write the clip's part of a block that starts at `position`, and say whether there is more to come."""
-    samples = block[clip.channels, max(clip.first - position, 0) : clip.stop - position]
-    file.writeframesraw(np.clip(np.rint(samples.T * 32768), -32768, 32767).astype(np.int16).tobytes())
-    if clip.stop > position + block.shape[1]:
-        return True
-    file.close()
-    return False
+def _digest_of_lines(lines: Iterable[ManifestLine]) -> str:
+    """It ignores spacing and line ends, which an editor may change while another recording's lines are corrected."""
+    return digest_of(ascii(sorted(line.entry.items())).encode() for line in lines)

@@ -94,25 +94,44 @@ class Result:
         """The codes of the languages that the words were taken to be in, such as ("en", "fr")."""
         return tuple(dict.fromkeys(code for segmentation in self.segmentations for code in segmentation.languages))
 
-    def save(self, path: FilePath, format: str | None = None, **layout: Unpack[Layout]) -> list[Path]:
+    def save(
+        self, path: FilePath, format: str | None = None, *, overwrite: bool = False, **layout: Unpack[Layout]
+    ) -> list[Path]:
         """Write the format that the path's ending names, whole or not at all, and return the files written.
 
-        Where a format has one timeline, several recordings get a file each.
+        Where a format has one timeline, several recordings get a file each, such as out.NAME.srt. One of those that
+        has been changed, or was not written by Clausula, is kept unless `overwrite`, and an error then names it.
         """
-        return save(self.segmentations, Path(path), format, self.inputs, **layout_options(**layout))
+        return save(
+            self.segmentations, Path(path), format, self.inputs, overwrite=overwrite, **layout_options(**layout)
+        )
 
     def render(self, format: str = "txt", **layout: Unpack[Layout]) -> str:
         """What `save` would write."""
         return render(self.segmentations, format, self.inputs, **layout_options(**layout))
 
     def save_clips(
-        self, folder: FilePath, *, min_duration: float | None = None, max_duration: float | None = None
+        self,
+        folder: FilePath,
+        *,
+        min_duration: float | None = None,
+        max_duration: float | None = None,
+        overwrite: bool = False,
     ) -> list[Path]:
-        """Write each unit's audio and a manifest, joining and splitting units to fit these durations in seconds."""
+        """Write each unit's audio and a manifest, joining and splitting units to fit these durations in seconds.
+
+        This recording's earlier clips are replaced. If they or their lines in the manifest have been changed, that is
+        an error unless `overwrite`. Other recordings' clips are left alone.
+        """
         from clausula.segmenting.clips import save_clips
 
         return save_clips(
-            self.segmentations, Path(folder), min_duration=min_duration, max_duration=max_duration, inputs=self.inputs
+            self.segmentations,
+            Path(folder),
+            min_duration=min_duration,
+            max_duration=max_duration,
+            inputs=self.inputs,
+            overwrite=overwrite,
         )
 
     def summary(self) -> str:
