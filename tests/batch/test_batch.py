@@ -23,7 +23,7 @@ from clausula.formats.audio import AudioFile
 from clausula.records.errors import ClausulaError
 
 WHISPER = '{"text": "hi", "segments": [{"start": 0, "end": 1, "text": "hi"}]}'
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])}
+ENVIRONMENT = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
 DRIVER = """
 import sys
 from pathlib import Path

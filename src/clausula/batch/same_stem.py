@@ -19,7 +19,7 @@ from clausula.text.marks import plain
 _COMPARED_SECONDS, _WINDOW_SECONDS, _COMPARED_RATE = 30, 5, 4_000
 # Encoders add a little silence, which shifts and lengthens a copy.
 _LONGEST_SHIFT, _SPARE_SECONDS = 0.5, 1.0
-# Copies of one recording correlate at about 0.9, and different recordings at about 0.1.
+# Copies of one recording correlate at over 0.8, even at low bit rates, and different recordings at under 0.2.
 _LEAST_CORRELATION = 0.5
 # Lossy formats do not keep the waveform of background noise, so only the louder stretches are compared.
 _QUIET = 0.3
