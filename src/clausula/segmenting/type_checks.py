@@ -110,7 +110,7 @@ def _described(hint: Any) -> str:
     if kind is Literal:
         return f"one of {', '.join(parts)}"
     if kind is tuple and parts and ... not in parts:
-        return f"({', '.join(map(_described, parts))})"
+        return f"({', '.join('...' if get_args(part) else _described(part) for part in parts)})"
     if kind in (Iterable, Sequence) and parts[0] is str:
         return "a list of strings"
     return _NAMES.get(kind) or f"a {kind.__name__}"
