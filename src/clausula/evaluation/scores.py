@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import NamedTuple
 
 from clausula.cues.turn import find_turns
 from clausula.evaluation.matching import edit_distance, pair_gaps, word_numbers
+from clausula.evaluation.speakers import pair_speakers
 from clausula.records.timeline import Timeline
 from clausula.records.units import Unit, labelled_spans
 from clausula.records.words import UNIT_TYPES, Ending, Word, speaker_streams
@@ -110,10 +110,7 @@ def paired_positions(reference: Sequence[Word], found: Sequence[Word]) -> Iterat
 
 
 def _paired_streams(reference: Sequence[Word], found: Sequence[Word]) -> list[tuple[list[int], list[int]]]:
-    """Speaker by speaker or as one stream, whichever leaves fewer words unmatched.
-
-    Speakers are paired by what they say, since two transcripts seldom give them the same names.
-    """
+    """Speaker by speaker or as one stream, whichever leaves fewer words unmatched."""
     streams, found_streams = (list(speaker_streams(side).values()) for side in (reference, found))
     if len(streams) != len(found_streams):
         return [(_unit_by_unit(reference), _unit_by_unit(found))]
@@ -125,28 +122,11 @@ def _paired_streams(reference: Sequence[Word], found: Sequence[Word]) -> list[tu
     by_speaker = list(zip(streams, found_streams, strict=True))
     if len(streams) <= 1 or not distance(by_speaker):
         return by_speaker
-    by_speaker = [(streams[own], found_streams[theirs]) for own, theirs in _alike(one, streams, other, found_streams)]
-    return min(by_speaker, [(_unit_by_unit(reference), _unit_by_unit(found))], key=distance)
-
-
-def _alike(
-    one: list[int], streams: list[list[int]], other: list[int], other_streams: list[list[int]]
-) -> list[tuple[int, int]]:
-    """Pairs of streams, taking first those whose counts of word pairs differ least."""
-    bags, other_bags = (
-        [Counter(pairwise([-1, *(words[at] for at in stream)])) for stream in side]
-        for words, side in ((one, streams), (other, other_streams))
+    partners = pair_speakers(
+        [[one[at] for at in own] for own in streams], [[other[at] for at in own] for own in found_streams]
     )
-    likeness = [
-        ((bag & other_bag).total() / (bag.total() + other_bag.total()), own, theirs)
-        for own, bag in enumerate(bags)
-        for theirs, other_bag in enumerate(other_bags)
-    ]
-    partners: dict[int, int] = {}
-    for _, own, theirs in sorted(likeness, key=lambda item: -item[0]):
-        if own not in partners and theirs not in partners.values():
-            partners[own] = theirs
-    return sorted(partners.items())
+    by_speaker = [(own, found_streams[partner]) for own, partner in zip(streams, partners, strict=True)]
+    return min(by_speaker, [(_unit_by_unit(reference), _unit_by_unit(found))], key=distance)
 
 
 def _inside_turn(words: Sequence[Word]) -> list[bool]:
