@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import av
 import numpy as np
 import pytest
@@ -69,3 +73,78 @@ def test_a_playlist_opens_no_other_file(playlist, tmp_path, monkeypatch):
     for read in (length, read_transcript):
         with pytest.raises(ClausulaError, match=r"list\.m3u8: not "):
             read(path)
+
+
+def muxed(path, codec, *tracks, layout="mono", default=None):
+    """Each track is a list of (start, samples), in which samples have a column a channel."""
+    with av.open(path, "w") as container:
+        streams = [container.add_stream(codec, RATE, layout=layout) for _ in tracks]
+        if default is not None:
+            streams[default].disposition = av.stream.Disposition.default
+        for stream, track in zip(streams, tracks, strict=True):
+            for start, samples in track:
+                for first in range(0, len(samples), 1600):
+                    frame = av.AudioFrame.from_ndarray(samples[first : first + 1600].reshape(1, -1), "flt", layout)
+                    frame.rate, frame.pts = RATE, round(start * RATE) + first
+                    container.mux(stream.encode(frame))
+            container.mux(stream.encode(None))
+    return path
+
+
+def loud_stretches(path):
+    samples = np.hstack(list(AudioFile(path).blocks()))[0]
+    peaks = np.abs(samples[: len(samples) // 160 * 160]).reshape(-1, 160).max(axis=1)
+    return (np.flatnonzero(np.diff(peaks > peaks.max() / 4, prepend=False, append=False)) / 100).tolist()
+
+
+TONE = np.sin(np.arange(RATE, dtype=np.float32) / 5) / 2
+
+
+def test_a_late_start_and_a_gap_keep_the_sound_on_the_files_clock(tmp_path):
+    path = muxed(tmp_path / "a.mkv", "pcm_s16le", [(3, TONE), (6.5, TONE)])
+    assert loud_stretches(path) == pytest.approx([3, 4, 6.5, 7.5], abs=0.011)
+
+
+def test_a_broadcasts_clock_may_start_anywhere_and_be_reset(tmp_path):
+    path = muxed(tmp_path / "a.ts", "mp2", [(5000, TONE)])
+    path.write_bytes(path.read_bytes() * 2)
+    assert length(path) == pytest.approx(2, abs=0.2)
+
+
+@pytest.mark.parametrize("ending", ["mp3", "m4a", "webm", "opus"])
+def test_a_codecs_delay_moves_nothing(ending, tmp_path):
+    samples = np.concatenate([0 * TONE, TONE, 0 * TONE])
+    path = muxed(tmp_path / f"a.{ending}", CODECS.get(ending, "libopus"), [(0, samples)])
+    assert loud_stretches(path) == pytest.approx([1, 2], abs=0.011)
+
+
+def test_the_default_track_is_heard(tmp_path):
+    path = muxed(tmp_path / "a.mka", "pcm_s16le", [(0, TONE)], [(0, np.concatenate([0 * TONE, TONE]))], default=1)
+    assert loud_stretches(path) == [1, 2]
+
+
+@pytest.mark.parametrize(("layout", "channels"), [("5.1", 6), ("7.1", 8)])
+def test_sound_on_any_channel_is_heard(layout, channels, tmp_path):
+    samples = np.kron(np.eye(channels, dtype=np.float32), TONE[:, None])
+    assert loud_stretches(muxed(tmp_path / "a.flac", "flac", [(0, samples)], layout=layout)) == [0, channels]
+
+
+FORKING = """
+import gc, os, signal, sys
+from pathlib import Path
+from clausula.formats.audio import AudioFile
+from clausula.report.transcript_sound import as_mp3
+
+gc.disable()
+as_mp3(AudioFile(Path(sys.argv[1])))
+if not os.fork():
+    signal.alarm(20)
+    gc.collect()
+    os._exit(0)
+sys.exit(os.wait()[1] != 0)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system does not fork")
+def test_a_forked_child_can_collect_what_decoding_and_encoding_left(tmp_path):
+    subprocess.run([sys.executable, "-c", FORKING, encoded(tmp_path, "flac")], check=True)

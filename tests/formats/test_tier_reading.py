@@ -9,6 +9,7 @@ from tier_builders import eaf, eaf_tier, read, said, short_textgrid, spaced
 from clausula.formats.document import Document
 from clausula.formats.tiered import elan, textgrid
 from clausula.records.errors import ClausulaError
+from clausula.records.recording import Recording
 from clausula.records.words import Phone, Word
 
 WORDS = spaced("is it done yes it is")
@@ -280,3 +281,30 @@ def test_mutated_files_are_read_and_rewritten_or_refused(module, text):
             module.read_tiers(written)
             outcomes.add("read")
     assert outcomes == {"read", "refused"}
+
+
+def test_praats_trigraphs_are_read_as_it_shows_them_and_a_backslash_survives_writing():
+    recording = read(textgrid, short_textgrid(("words", spaced(r"""caf\e' M\u"ller \sh\swp a\bssw C:\qq"""))))
+    assert said(recording) == {None: r"café Müller ʃəp a\sw C:\qq"}
+    assert read(textgrid, textgrid.write_words(Recording(recording.words))).words == recording.words
+
+
+def test_the_marks_of_an_utterance_tier_end_the_sentences_of_bare_words():
+    recording = read(textgrid, short_textgrid(("words", WORDS), ("utterances", [(0, 3, "Is it done? Yes, it is.")])))
+    assert said(recording) == {None: "is it done yes it is"}
+    assert [word.closes for word in recording.words] == [None, None, "question", None, None, "statement"]
+
+
+def test_ids_morphemes_and_glosses_are_not_speech():
+    def divided(name, parent, labels):
+        names = [f"{name}{index}" for index in range(len(labels))]
+        return eaf_tier(name, list(zip(names, ["u1"] * 9, [None, *names], labels, strict=False)), parent_ref=parent)
+
+    text = eaf(
+        [0, 2000, 4000],
+        eaf_tier("utterance_id", [("i1", 0, 1, "tale_001"), ("i2", 1, 2, "tale_002")], participant="N1"),
+        eaf_tier("utterance", [("u1", "i1", None, "Apan isu."), ("u2", "i2", None, "Ko?")], parent_ref="utterance_id"),
+        divided("grammatical_words", "utterance", ["#", "ZERO", "a=", "pan", "i=", "su"]),
+        eaf_tier("utterance_translation", [("t1", "u1", None, "I have gone.")], parent_ref="utterance"),
+    )
+    assert said(read(elan, text)) == {"N1": "Apan isu. Ko?"}

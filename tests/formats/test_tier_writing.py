@@ -183,7 +183,8 @@ def test_a_new_file_knows_its_audio_and_pympi_reads_it(tmp_path):
     result = result_of(Recording(tuple(TALK), audio=AudioFile(sound)))
     (tmp_path / "out.eaf").write_text(elan.write([result]), encoding="utf-8")
     document = pympi.Eaf(str(tmp_path / "out.eaf"))
-    assert document.media_descriptors[0]["MEDIA_URL"] == sound.as_uri()
+    assert document.media_descriptors[0]["RELATIVE_MEDIA_URL"] == "./my%20talk%20%26%20%C3%A9.wav"
+    assert tmp_path.name not in (tmp_path / "out.eaf").read_text(encoding="utf-8")
     assert document.get_annotation_data_for_tier("Ann - types") == [
         (0, 750, "question", "Is it done?"),
         (1550, 1800, "statement", "Good."),

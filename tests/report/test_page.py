@@ -6,6 +6,7 @@ import re
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from builders import RATE, timed_words, voice, write_wav
 from tier_builders import result_of
@@ -19,6 +20,7 @@ from clausula.records.recording import Recording, Segmentation
 from clausula.records.units import Unit
 from clausula.records.words import Word
 from clausula.report import transcript
+from clausula.report.transcript_sound import Excerpt
 
 playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
 expect = playwright.expect
@@ -197,6 +199,20 @@ def test_a_click_plays_its_unit_and_the_tracks_are_drawn_in_both_schemes(show):
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         assert [has_colour(page, name) for name in ("--wave", "--pitch", "--doubt")] == [True] * 3
+
+
+def test_a_page_holds_only_the_audio_that_its_words_cover(show):
+    late = [word._replace(start=word.start + 10, end=word.end + 10) for word in WORDS]
+    late.append(Word("Bye", 22, 22.5, "Bob", "statement"))
+    result = result_of(Recording(tuple(late), audio=AudioArray.of(voice([(0, 30)], 30), RATE)))
+    excerpt = np.hstack(list(Excerpt.around(result.recording.audio, result.units).blocks()))[0]
+    assert len(excerpt) == 16.5 * RATE
+    assert [excerpt[second * RATE :][:RATE].any() for second in (0, 5, 7, 10, 12)] == [True, True, False, False, True]
+    page = show(result)
+    assert page.evaluate("document.querySelector('audio').duration") == pytest.approx(16.5, abs=0.04)
+    start, stop = heard(page, page.get_by_text("We hope so.").click)
+    assert (start, stop) == (pytest.approx(3.8, abs=0.1), pytest.approx(4.55, abs=0.3))
+    assert has_colour(page, "--pitch")
 
 
 def test_long_audio_is_linked_and_can_be_chosen_if_it_has_moved(show, tmp_path, monkeypatch):

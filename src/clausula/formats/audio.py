@@ -33,13 +33,18 @@ _UNKNOWN_SIZE = 0x7F00_0000
 # In an MP3's first frame: a name, flags for counts of frames and bytes, and the two counts.
 _MP3_HEADER = re.compile(rb"\xff.{12,37}?(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f].{4}(.{4})", re.DOTALL)
 _NEGLIGIBLE_BYTES, _NEGLIGIBLE_SECONDS = 4096, 0.5
+# In seconds. Timestamps are off by less than `_JITTER` through rounding and the delays of codecs.
+_JITTER, _SHORTEST_RESET, _LATEST_START, _MOST_SILENCE = 0.1, 0.5, 60.0, 12 * 3600.0
 _MOST_DAMAGED_FRAMES = 200
 _PACKETS_PER_REPORT = 256
 
 
 @dataclass(frozen=True)
 class AudioFile:
-    """The first sound track of any file that FFmpeg decodes. More than two channels are mixed to one."""
+    """The default sound track of any file that FFmpeg decodes, on the clock that a player shows.
+
+    A late start and gaps are filled with silence. More than two channels are mixed to one.
+    """
 
     path: Path
 
@@ -116,11 +121,14 @@ def _open_sound(path: Path) -> Iterator[tuple["InputContainer", "AudioStream"]]:
         except (av.FFmpegError, OSError) as error:
             raise ClausulaError("not audio, video or a transcript in a known format, or cut short") from error
         with container:
-            if not container.streams.audio or container.streams.audio[0].codec_context is None:
+            tracks = [track for track in container.streams.audio if track.codec_context is not None]
+            if not tracks:
                 raise ClausulaError("has no sound track that can be decoded")
-            _check_rate(container.streams.audio[0].codec_context.rate)
+            track = max(tracks, key=lambda track: av.stream.Disposition.default in track.disposition)
+            _check_rate(track.codec_context.rate)
+            track.codec_context.thread_count = 1
             try:
-                yield container, container.streams.audio[0]
+                yield container, track
             except av.FFmpegError as error:
                 raise ClausulaError("the sound is damaged or cut short") from error
 
@@ -170,18 +178,45 @@ def _stated_seconds(container: "InputContainer", stream: "AudioStream") -> float
     return float(stream.duration * stream.time_base) if is_stated and stream.duration and stream.time_base else 0.0
 
 
+def _placed(container: "InputContainer", stream: "AudioStream") -> Iterator[tuple[float, "AudioFrame"]]:
+    """Each frame, with the seconds of silence that its timestamp and the earlier ones call for before it."""
+    origin = (container.start_time or 0) / 1e6
+    # These count from the start of playing, unless they were cut from a live stream. Other clocks start anywhere.
+    if container.format.name.startswith(("matroska", "mov")) and origin < _LATEST_START:
+        origin = 0.0
+    silence, heard = 0.0, 0.0
+    for frame in _frames(container, stream):
+        gap = 0.0 if frame.pts is None or frame.time_base is None else frame.time - origin - silence - heard
+        if _JITTER < gap < _MOST_SILENCE - silence:
+            silence += gap
+        elif not -_SHORTEST_RESET < gap <= _JITTER:
+            # The clock was reset, as where recordings were joined, and the sound goes straight on.
+            origin += gap
+        heard += frame.samples / (frame.rate or stream.codec_context.rate)
+        yield silence, frame
+
+
 def _decode(container: "InputContainer", stream: "AudioStream") -> Iterator[Samples]:
     import av
 
-    layout = "stereo" if stream.codec_context.channels == 2 else "mono"
+    rate, is_stereo = stream.codec_context.rate, stream.codec_context.channels == 2
+    filled = 0
     # Broadcasts and joined files change their layout in mid-stream, and a converter takes only one.
-    for _, frames in groupby(
-        _frames(container, stream), lambda frame: (frame.format.name, frame.layout.name, frame.rate)
+    for (silence, *_), placed in groupby(
+        _placed(container, stream), lambda each: (each[0], each[1].format.name, each[1].layout.name, each[1].rate)
     ):
-        converter = av.AudioResampler("fltp", layout, stream.codec_context.rate, frame_size=BLOCK_SAMPLES)
-        for frame in chain(frames, [None]):
+        while missing := min(round(silence * rate) - filled, BLOCK_SAMPLES):
+            filled += missing
+            yield np.zeros((1 + is_stereo, missing), np.float32)
+        # FFmpeg's own mix to mono leaves out the fourth of six channels, so the channels stay until they are averaged.
+        # With threads, the converter would hang a forked child that frees it.
+        converter = av.AudioResampler("flt", "stereo" if is_stereo else None, rate, BLOCK_SAMPLES, threads=1)
+        for frame in chain((frame for _, frame in placed), [None]):
             for block in converter.resample(frame):
-                yield block.to_ndarray().astype(np.float32, copy=False)
+                samples = block.to_ndarray().astype(np.float32, copy=False).reshape(block.samples, -1).T
+                yield (
+                    np.ascontiguousarray(samples) if is_stereo or len(samples) == 1 else samples.mean(0, keepdims=True)
+                )
 
 
 def _full_scale(block: np.ndarray) -> Samples:

@@ -17,9 +17,10 @@ from clausula.formats.audio import AudioFile
 from clausula.records.audio import FRAME_STEP, Audio
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Segmentation
+from clausula.records.units import Unit
 from clausula.records.words import UNIT_TYPES
 from clausula.report.transcript_parts import parts_of
-from clausula.report.transcript_sound import LOWEST_HZ, STEPS_PER_OCTAVE, as_mp3, pitch_steps, waveform
+from clausula.report.transcript_sound import LOWEST_HZ, STEPS_PER_OCTAVE, Excerpt, as_mp3, pitch_steps, waveform
 from clausula.signal.hands import UNSEEN
 
 LONGEST_EMBEDDED = 4 * 3600.0
@@ -33,7 +34,7 @@ def write(segmentations: Sequence[Segmentation], path: Path | None) -> str:
         raise ClausulaError(f"a page holds one recording and there are {len(segmentations)}")
     segmentation = segmentations[0]
     recording, result = segmentation.recording, native.write(segmentations)
-    sound, mp3 = (None, "") if recording.audio is None else _sound(recording.audio, path)
+    sound, mp3 = (None, "") if recording.audio is None else _sound(recording.audio, segmentation.units, path)
     title = path.stem if path else recording.name or "transcript"
     view = {
         "title": title,
@@ -60,22 +61,27 @@ def write(segmentations: Sequence[Segmentation], path: Path | None) -> str:
     )
 
 
-def _sound(audio: Audio, path: Path | None) -> tuple[dict[str, Any], str]:
-    """The tracks to draw, and the audio in base 64 unless it is long enough to be linked instead."""
+def _sound(audio: Audio, units: Sequence[Unit], path: Path | None) -> tuple[dict[str, Any], str]:
+    """The tracks to draw, and the audio in base 64 unless it is long enough to be linked instead.
+
+    Both hold only what the units cover, since a page is passed on and the rest of a recording may be private.
+    """
     from clausula.signal.sound import analyse
 
-    sound = analyse(audio)
+    excerpt = Excerpt.around(audio, units)
+    sound = analyse(excerpt)
     is_embedded = sound.duration <= LONGEST_EMBEDDED
     tracks = {
-        "duration": sound.duration,
+        "start": excerpt.start,
+        "end": excerpt.start + sound.duration,
         "step": FRAME_STEP,
-        "waveform": _base64(waveform(audio).tobytes()),
+        "waveform": _base64(waveform(excerpt).tobytes()),
         "pitch": [_base64(pitch_steps(channel.pitch).tobytes()) for channel in sound.channels],
         "lowestHz": LOWEST_HZ,
         "stepsPerOctave": STEPS_PER_OCTAVE,
         "link": None if is_embedded or not isinstance(audio, AudioFile) else _link(audio.path, path),
     }
-    return tracks, _base64(as_mp3(audio)) if is_embedded else ""
+    return tracks, _base64(as_mp3(excerpt)) if is_embedded else ""
 
 
 def _link(audio: Path, page: Path | None) -> str:

@@ -1,12 +1,14 @@
 """A recording's sound, small enough to go inside a page: the audio itself, its waveform and its pitch."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clausula.records.audio import FRAME_STEP, SAMPLE_RATE, Audio, Track
+from clausula.records.units import Unit
 from clausula.runtime.arrays import Samples
 
 # Opus is half the size, but MP3 is the format that every browser plays, and at a constant rate it seeks exactly.
@@ -14,6 +16,52 @@ _BIT_RATE = 32_000
 _FAST_ENCODING = {"compression_level": "7"}
 _FRAME = round(FRAME_STEP * SAMPLE_RATE)
 LOWEST_HZ, STEPS_PER_OCTAVE = 40.0, 60
+# Seconds of sound that are kept before and after speech.
+_MARGIN = 2.0
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The audio from the first of some `spans` to the last, and silent between them. They are in order, in seconds."""
+
+    audio: Audio
+    spans: tuple[tuple[float, float], ...]
+
+    @classmethod
+    def around(cls, audio: Audio, units: Sequence[Unit]) -> "Excerpt":
+        """The audio that timed units cover."""
+        spans: list[tuple[float, float]] = []
+        timed = sorted((unit.start, unit.end) for unit in units if unit.start is not None and unit.end is not None)
+        for start, end in timed:
+            first, last = max(start - _MARGIN, 0.0), max(end + _MARGIN, 0.0)
+            if spans and first <= spans[-1][1]:
+                first, reached = spans.pop()
+                last = max(last, reached)
+            spans.append((first, last))
+        return cls(audio, tuple(spans))
+
+    @property
+    def name(self) -> str:
+        return self.audio.name
+
+    @property
+    def start(self) -> float:
+        return self.spans[0][0] if self.spans else 0.0
+
+    def native_rate(self) -> int:
+        return self.audio.native_rate()
+
+    def blocks(self, rate: int = SAMPLE_RATE) -> Iterator[Samples]:
+        edges = np.round(np.ravel(self.spans) * rate).astype(np.int64)
+        position = 0
+        for block in self.audio.blocks(rate) if self.spans else ():
+            first, position = position, position + block.shape[1]
+            kept = block[:, max(edges[0] - first, 0) : edges[-1] - first]
+            places = max(first, edges[0]) + np.arange(kept.shape[1])
+            if kept.size:
+                yield np.where(np.searchsorted(edges, places, side="right") % 2 == 1, kept, np.float32(0))
+            if position >= edges[-1]:
+                return
 
 
 def as_mp3(audio: Audio) -> bytes:
@@ -24,6 +72,8 @@ def as_mp3(audio: Audio) -> bytes:
         stream = container.add_stream("libmp3lame", rate=SAMPLE_RATE, options=_FAST_ENCODING)
         assert isinstance(stream, av.AudioStream)
         stream.codec_context.layout, stream.codec_context.bit_rate = "mono", _BIT_RATE
+        # With threads, the encoder's converter would hang a forked child that frees it.
+        stream.codec_context.thread_count = 1
         for samples in _mono(audio):
             frame = av.AudioFrame.from_ndarray(np.clip(samples, -1, 1)[None], "fltp", "mono")
             frame.sample_rate = SAMPLE_RATE

@@ -139,7 +139,7 @@ def _words(turn: Word) -> list[Word]:
     text, start, end, speaker = turn[:4]
     if "<" not in text:
         return running_words(text, start, end, speaker)
-    tokens = []
+    tokens: list[Word] = []
     voices = _VOICE.split(text)
     for name, speech in zip([None, *voices[1::2]], voices[::2], strict=True):
         speaker = turn.speaker if name is None else _unescaped(name).strip() or None

@@ -162,12 +162,10 @@ def _takes_vocabulary(eaf: Eaf) -> bool:
 
 
 def _media_link(path: Path) -> str:
-    """ELAN tries the full address first, and then looks beside the annotation file."""
+    """By the name alone, which ELAN looks for beside the annotation file. A full path is private."""
+    link = "./" + quote(path.name, errors="surrogateescape")
     media_type = _MEDIA_TYPES.get(path.suffix.lower(), "audio/*")
-    return (
-        f'<MEDIA_DESCRIPTOR MEDIA_URL="{path.resolve().as_uri()}" MIME_TYPE="{media_type}"'
-        f' RELATIVE_MEDIA_URL="./{quote(path.name, errors="surrogateescape")}"/>'
-    )
+    return f'<MEDIA_DESCRIPTOR MEDIA_URL="{link}" MIME_TYPE="{media_type}" RELATIVE_MEDIA_URL="{link}"/>'
 
 
 def _highest_number(names: Sequence[str]) -> int:

@@ -7,6 +7,7 @@ from clausula.formats.tiered.textgrid_syntax import HEADING, PraatTier, TextGrid
 from clausula.formats.tiered.tier_reading import recording_from
 from clausula.formats.tiered.tier_writing import Grid, printable, unit_tiers, word_tiers
 from clausula.formats.tiered.tiers import Interval, Tier
+from clausula.formats.tiered.trigraphs import with_backslashes_kept, without_trigraphs
 from clausula.records.recording import Original, Recording, Segmentation
 
 _FORMAT = "textgrid"
@@ -39,7 +40,9 @@ def write_words(recording: Recording) -> str:
 
 
 def _labelled(tier: PraatTier) -> Tier:
-    return Tier(tier.name, () if tier.has_points else tuple(item for item in tier.items if item.label.strip()))
+    items = [] if tier.has_points else [item for item in tier.items if item.label.strip()]
+    shown = (item._replace(label=without_trigraphs(item.label)) if "\\" in item.label else item for item in items)
+    return Tier(tier.name, tuple(shown))
 
 
 def _starting_grid(recording: Recording) -> TextGrid:
@@ -54,7 +57,10 @@ def _starting_grid(recording: Recording) -> TextGrid:
 
 def _extended(grid: TextGrid, added: Sequence[Tier]) -> str:
     tiers = grid.tiers + [
-        PraatTier(tier.name, [Interval(start, end, printable(label)) for start, end, label in tier.intervals])
+        PraatTier(
+            tier.name,
+            [Interval(start, end, with_backslashes_kept(printable(label))) for start, end, label in tier.intervals],
+        )
         for tier in added
     ]
     start = min([grid.start, *(tier.items[0].start for tier in tiers if tier.items)])

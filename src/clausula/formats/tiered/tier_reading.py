@@ -12,10 +12,11 @@ from clausula.formats.tiered.notation import is_notated, without_notation
 from clausula.formats.tiered.tier_choice import named_layers, spoken_layers, word_layers
 from clausula.formats.tiered.tier_roles import Layer, Role, has_usual_name, layers_of
 from clausula.formats.tiered.tiers import Tier
+from clausula.formats.tokens import with_marks_of
 from clausula.records.recording import Original, Recording
 from clausula.records.timeline import Timeline
 from clausula.records.words import UNIT_KINDS, UNIT_TYPES, Ending, Phone, UnitKind, Word, spread_over
-from clausula.text.marks import marked_ending
+from clausula.text.marks import marked_ending, marked_endings
 
 # What the Montreal Forced Aligner, FAVE, WebMAUS and SPPAS put where there is no word.
 _SILENCE = re.compile(r"sil|SIL|sp|spn|pau|[#_*+]+|<p:?>|\{[A-Z]{2,3}\}|\[bracketed\]|<(?:usb|nib|hes)>")
@@ -31,7 +32,8 @@ def recording_from(tiers: Sequence[Tier], chosen: Sequence[str], original: Origi
     words: list[Word] = []
     for layer, speaker in zip(spoken, _distinct_speakers(spoken), strict=True):
         words += reading.labelled(layer, reading.words(layer, speaker))
-    return Recording(tuple(words), kind=reading.kind if any(word.closes for word in words) else None, original=original)
+    kind = (reading.kind or "sentences") if any(word.closes for word in words) else None
+    return Recording(tuple(words), kind=kind, original=original)
 
 
 def listed_words(tiers: Sequence[Tier]) -> dict[str | None, list[Word]]:
@@ -87,8 +89,12 @@ class _Reading:
         types = self._beside(layer, "types")
         types = None if types is None or types.name in self._claimed else types
         units = (self._beside(layer, self.kind) or types) if self.kind else None
-        if not words or units is None:
+        if not words:
             return words
+        if units is None:
+            utterances = self._utterances.get(layer.tier.parent or "") or self._beside(layer, "speech")
+            is_bare = self.kind is None and layer.role == "words" and not any(marked_endings(words))
+            return _with_marked_ends(words, utterances) if is_bare and utterances else words
         return _with_units(words, units, self._types_of.get(units.name) or types or units)
 
     def _beside(self, layer: Layer, role: Role) -> Tier | None:
@@ -164,6 +170,19 @@ def _with_units(words: list[Word], units: Tier, types: Tier) -> list[Word]:
             endings.setdefault(first - 1, "untyped")
             endings[last] = _TYPE_LABELS.get(type_labels[last].lower(), "question" if asks else "untyped")
     return [word._replace(closes=endings[index]) if index in endings else word for index, word in enumerate(words)]
+
+
+def _with_marked_ends(words: list[Word], utterances: Tier) -> list[Word]:
+    """Bare words, with the ends of sentences that the marks in their utterances show, if most utterances have any."""
+    middles = _middles(words)
+    marked, finished = list(words), 0
+    for start, end, label in utterances.intervals:
+        first, stop = bisect_left(middles, start), bisect_left(middles, end)
+        marked[first:stop] = with_marks_of(label, words[first:stop])
+        finished += marked_ending(label.strip()[-8:], None) is not None
+    if 2 * finished < len(utterances.intervals):
+        return words
+    return [word._replace(closes=ending) for word, ending in zip(words, marked_endings(marked), strict=True)]
 
 
 def _middles(words: Sequence[Word]) -> list[float]:

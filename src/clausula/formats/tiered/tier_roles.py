@@ -1,6 +1,7 @@
 """What each tier holds and whose it is, going by its name, its place and its labels."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from statistics import median
 from typing import Literal, NamedTuple, cast
@@ -30,7 +31,8 @@ _ROLES = {
 _USUAL_NAME = re.compile(r"(?:(.+) - )?(words|phones|types|acts|sentences)(?: \d+)?", re.DOTALL)
 _INITIALS = re.compile(r"[A-Z]{2,3}")
 _SPEAKER_LIST = re.compile(r"speakers?|spk(?:-mau)?", re.IGNORECASE)
-_DEEPEST = 20
+_ID = re.compile(r"\S*[^\s\d]\d{2,}[a-z]?|\S*[_.]\d+")
+_DEEPEST, _TELLING_LABELS = 20, 500
 OWN_TYPE = "clausula-"
 
 
@@ -53,6 +55,7 @@ def has_usual_name(tier: Tier) -> bool:
 
 def layers_of(tiers: Sequence[Tier]) -> list[Layer]:
     layers = [Layer(tier, *_named_role(tier)) for tier in tiers]
+    layers = [layer._replace(role="other") if _holds_ids(layer) else layer for layer in layers]
     if not any(layer.role == "words" for layer in layers):
         # DA and SU are then more likely people.
         layers = [
@@ -114,11 +117,31 @@ def _placed(layer: Layer, by_name: dict[str, Layer]) -> Layer:
                 break
             root = by_name[root.tier.parent]
         speaker = root.tier.participant or tier.participant or root.speaker
-        if role is None and parent.role != "other":
+        if role == "words" and parent.role in (None, "speech") and _analyses(tier, parent.tier):
+            role = "other"
+        elif role is None and (parent.role != "other" or parent is not root):
             role = "words" if parent.role != "words" and _repeats_words_of(tier, parent.tier) else "other"
     elif role == "speech" and len(tier.intervals) > 20 and holds_single_words(tier):
         role = "words"
     return Layer(tier, role, speaker)
+
+
+def _holds_ids(layer: Layer) -> bool:
+    """Whether a tier that seems to hold speech only names each utterance, as "story_0012" does."""
+    labels = [interval.label.strip() for interval in layer.tier.intervals[:_TELLING_LABELS]]
+    return layer.role in (None, "speech") and len(set(labels)) == len(labels) > 1 and all(map(_ID.fullmatch, labels))
+
+
+def _analyses(tier: Tier, parent: Tier) -> bool:
+    """Whether a tier without times of its own has morphemes, zeros and the like, which its parent's text lacks."""
+    if not tier.estimated or not parent.intervals:
+        return False
+    starts, telling = [interval.start for interval in parent.intervals], tier.intervals[:_TELLING_LABELS]
+    lacking = sum(
+        label.strip().lower() not in parent.intervals[bisect_right(starts, (start + end) / 2) - 1].label.lower()
+        for start, end, label in telling
+    )
+    return lacking > max(0.1 * len(telling), 2)
 
 
 def _lists_speakers(tier: Tier) -> bool:

@@ -46,7 +46,7 @@ function axisLane() {
   };
 }
 
-function waveformLane({ waveform, step }) {
+function waveformLane({ waveform, step, start: origin }) {
   const peaks = decodeBase64(waveform);
   return {
     name: "Waveform",
@@ -55,7 +55,7 @@ function waveformLane({ waveform, step }) {
       const frames = (end - start) / step / (right - left);
       pen.beginPath();
       for (let column = 0; column < right - left; column++) {
-        const first = Math.floor(start / step + column * frames);
+        const first = Math.floor((start - origin) / step + column * frames);
         if (peaks[first] === undefined) continue;
         const peak = Math.max(...peaks.subarray(first, first + Math.ceil(frames)));
         const reach = Math.max((peak / 255) * (height / 2 - 3), 0.5);
@@ -67,7 +67,7 @@ function waveformLane({ waveform, step }) {
   };
 }
 
-function pitchLane({ pitch, step, lowestHz, stepsPerOctave }) {
+function pitchLane({ pitch, step, lowestHz, stepsPerOctave, start: origin }) {
   const tracks = pitch.map(decodeBase64);
   const [low, high] = voicedRange(tracks);
   const hertz = (steps) => Math.round(lowestHz * 2 ** (steps / stepsPerOctave));
@@ -79,10 +79,11 @@ function pitchLane({ pitch, step, lowestHz, stepsPerOctave }) {
       const y = (steps) => top + height - 4 - ((steps - low) / (high - low)) * (height - 8);
       tracks.forEach((track, channel) => {
         pen.beginPath();
-        for (let frame = Math.max(Math.floor(start / step), 1); frame < Math.min(end / step, track.length); frame++) {
+        const stop = Math.min((end - origin) / step, track.length);
+        for (let frame = Math.max(Math.floor((start - origin) / step), 1); frame < stop; frame++) {
           if (!track[frame]) continue;
           const runsOn = track[frame - 1] && Math.abs(track[frame] - track[frame - 1]) < stepsPerOctave / 4;
-          pen[runsOn ? "lineTo" : "moveTo"](x(frame * step), y(track[frame]));
+          pen[runsOn ? "lineTo" : "moveTo"](x(origin + frame * step), y(track[frame]));
         }
         pen.strokeStyle = colours[channel ? "second-pitch" : "pitch"];
         pen.lineWidth = 1.75;

@@ -14,14 +14,14 @@ function repaint() {
     if (!audio.paused) followAudio();
     paintTimeline(cursor);
     byId("play").textContent = audio.paused ? "Play" : "Pause";
-    byId("clock").textContent = clockTime(audio.currentTime, 1);
+    byId("clock").textContent = clockTime(playhead(), 1);
     if (!audio.paused) repaint();
   });
 }
 
 function followAudio() {
   stopIfDue();
-  const time = audio.currentTime;
+  const time = playhead();
   const isHeard = (part) => part.start <= time && time < part.end;
   if (cursor && stopAt === Infinity && time > spanOf(unitAround(cursor))[1]) {
     const heard = parts.find(isHeard);
@@ -135,8 +135,8 @@ function hearUnit() {
 function playOn() {
   // After a pause in mid-play it goes on from there; otherwise it starts at the selected unit.
   const [start, end] = cursor ? spanOf(unitAround(cursor)) : [0, Infinity];
-  const isPaused = stopAt === Infinity && !audio.ended && audio.currentTime >= start && audio.currentTime < end + 2;
-  play(isPaused ? audio.currentTime : start);
+  const isPaused = stopAt === Infinity && !audio.ended && playhead() >= start && playhead() < end + 2;
+  play(isPaused ? playhead() : start);
 }
 
 function download() {

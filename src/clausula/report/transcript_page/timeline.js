@@ -3,7 +3,7 @@
 const GUTTER = 92;
 const [NARROWEST, WIDEST] = [1.5, 120];
 const lanes = makeLanes();
-const duration = parts.reduce((latest, part) => Math.max(latest, part.end), canPlay ? view.sound.duration : 0) + 0.25;
+const duration = parts.reduce((latest, part) => Math.max(latest, part.end), canPlay ? view.sound.end : 0) + 0.25;
 const frame = { start: 0, span: Math.min(innerWidth / 150, Math.max(duration, NARROWEST)) };
 
 function moveFrame(start, span = frame.span) {
@@ -79,7 +79,7 @@ function paintTimeline(cursor) {
     pen.restore();
   }
   if (canPlay && audio.currentTime > 0)
-    fill(pen, "accent", audio.paused ? 0.35 : 1, x(audio.currentTime) - 1, 0, 2, bottom);
+    fill(pen, "accent", audio.paused ? 0.35 : 1, x(playhead()) - 1, 0, 2, bottom);
   paintOverview();
 }
 
