@@ -85,3 +85,11 @@ def test_the_docs_page_is_up_to_date(monkeypatch):
 
     page = (ROOT / PAGE).read_text(encoding="utf-8")
     assert page == with_current_tables(page), "run python -m recipes.feature_docs"
+
+
+def test_the_docs_page_defines_every_column_once():
+    from recipes.feature_docs import MARKER, PAGE, expanded
+
+    tables = (ROOT / PAGE).read_text(encoding="utf-8").partition(MARKER)[2].partition("## Shriberg's names")[0]
+    patterns = [line.split("`")[1] for line in tables.splitlines() if line.startswith("| `")]
+    assert sorted(name for pattern in patterns for name in expanded(pattern)) == sorted(FEATURE_COLUMNS)

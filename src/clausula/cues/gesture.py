@@ -26,11 +26,11 @@ def edge_name(edge: str, offset: int) -> str:
 
 def _edge_feature(edge: str, offset: int) -> Feature:
     place = f"is word {abs(offset)} {'before' if offset < 0 else 'after'}" if offset else "is spoken across"
-    return Feature(edge_name(edge, offset), "0 or 1", f"The word {place} a gesture's {edge}.", f"g_{edge}[{offset:+}]")
+    return Feature(edge_name(edge, offset), "0 or 1", f"The word {place} a gesture's {edge}.", f"Chen 4.3: {edge}")
 
 
 _INDICATORS = (
-    Feature("gesture_inside", "0 or 1", "The middle of the word lies inside a gesture.", "g_inside"),
+    Feature("gesture_inside", "0 or 1", "The middle of the word lies inside a gesture.", "Chen 4.3: inside"),
     *(_edge_feature(edge, offset) for edge in EDGES for offset in OFFSETS),
 )
 _MOTION = (
@@ -48,7 +48,7 @@ INDICATORS = tuple(feature.name for feature in _INDICATORS)
 MOTION = tuple(feature.name for feature in _MOTION)
 
 
-class _Watched(NamedTuple):
+class _SpeakerGestures(NamedTuple):
     """One speaker's words, with that speaker's gestures as rows of (start, end)."""
 
     positions: Indices
@@ -63,9 +63,9 @@ class _Watched(NamedTuple):
 
 
 def compute(evidence: Evidence) -> dict[str, Floats]:
-    """NaN where nobody looked: with no gestures or track for the speaker, no word times, or the speaker out of view."""
+    """NaN if the speaker has no annotation or track or is out of view, and if the words have no times."""
     columns = {feature.name: np.full(len(evidence.recording.words), np.nan) for feature in FEATURES}
-    for speaker in _watched(evidence):
+    for speaker in _speakers_with_gestures(evidence):
         is_seen = ~_within(speaker.middle, speaker.unseen)
         for name, flags in _indicators(speaker):
             columns[name][speaker.positions[is_seen]] = flags[is_seen]
@@ -88,7 +88,7 @@ def compute(evidence: Evidence) -> dict[str, Floats]:
 def words_between_gestures(evidence: Evidence) -> list[Indices]:
     """The positions of the words in each gap between two of a speaker's gestures, unless part of it is out of view."""
     groups = []
-    for speaker in _watched(evidence):
+    for speaker in _speakers_with_gestures(evidence):
         spans = _merged(speaker.gestures)
         opens, closes = spans[:-1, 1], spans[1:, 0]
         firsts, lasts = np.searchsorted(speaker.middle, opens), np.searchsorted(speaker.middle, closes)
@@ -109,8 +109,8 @@ def likeliest_between_gestures(evidence: Evidence, posterior: Floats) -> Flags:
     return flags
 
 
-def _watched(evidence: Evidence) -> Iterator[_Watched]:
-    """The speakers whose gestures somebody looked for."""
+def _speakers_with_gestures(evidence: Evidence) -> Iterator[_SpeakerGestures]:
+    """The speakers for whom gestures were annotated or tracked, even if none was found."""
     words, gestures = evidence.recording.words, evidence.recording.gestures
     if gestures is None or not evidence.given.is_timed:
         return
@@ -137,10 +137,10 @@ def _watched(evidence: Evidence) -> Iterator[_Watched]:
             for wanted in (False, True)
         )
         start, end = (np.maximum.accumulate(edge[stream]) for edge in (times.start, times.end))
-        yield _Watched(stream, start, end, seen, unseen)
+        yield _SpeakerGestures(stream, start, end, seen, unseen)
 
 
-def _indicators(speaker: _Watched) -> Iterator[tuple[str, Flags]]:
+def _indicators(speaker: _SpeakerGestures) -> Iterator[tuple[str, Flags]]:
     yield "gesture_inside", _within(speaker.middle, speaker.gestures)
     for edge, moments in zip(EDGES, speaker.gestures.T, strict=True):
         ended = np.searchsorted(speaker.end, moments, side="right")
