@@ -40,7 +40,9 @@ PATTERNS = {
     "pitch_word_{min,max,mean,first,last}_hz": "That statistic of the pitch in the word.",
     "pitch_{word,200ms,500ms}_{min,max,mean,last}_above": "That statistic of the pitch, less the speaker's baseline.",
     **contour_patterns("energy", "the speaker's mean and deviation"),
-    "gesture_{start,end}_{before,after}_{1,2,3}": "The word is the first, second or third before or after a gesture's start or end.",
+    "gesture_{start,end}_{before,after}_{1,2,3}": (
+        "The word is the first, second or third before or after a gesture's start or end."
+    ),
     "gesture_{start,end}_across": "The word is spoken across a gesture's start or end.",
     "hand_effort_{min,max,mean}_{before,after}": (
         f"The effort in the {EFFORT_WINDOW} s up to the word's end, or from the next word's start."

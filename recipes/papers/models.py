@@ -55,8 +55,11 @@ def as_recognisers_write(meetings: Sequence[Evidence]) -> list[Evidence]:
     return [Evidence(absorb_pauses(each) if number % 3 == 0 else each) for number, each in enumerate(serial)]
 
 
-def by_input(from_meetings: Sequence[Part], from_transcribed: Sequence[Part]) -> tuple[Part, ...]:
-    """Input without speakers has no long silence while others talk, so its parts learn from input of that kind."""
+def merged_parts(from_meetings: Sequence[Part], from_transcribed: Sequence[Part]) -> tuple[Part, ...]:
+    """The parts that need speakers from the meetings, and the others from the meetings as one stream.
+
+    Pauses are shorter without speaker labels, since nobody's pause then spans another's turn.
+    """
     parts = [*(part for part in from_meetings if "speakers" in needs(part.features)), *from_transcribed]
     return tuple(sorted(parts, key=lambda part: -len(part.features)))
 
@@ -68,7 +71,7 @@ def training(families: Sequence[str], **options: float | str) -> Training:
 def build_hmm(corpora: Corpora) -> HiddenEventModel:
     model = HiddenEventModel.fit(corpora.meetings, training(SPEECH))
     one_stream = HiddenEventModel.fit(corpora.transcribed, training(TIMING))
-    model = replace(model, prosody=by_input(model.prosody, one_stream.prosody))
+    model = replace(model, prosody=merged_parts(model.prosody, one_stream.prosody))
     model = model.extended(corpora.interviews, training(AUDIO))
     return model.extended(corpora.gestures, training(["gesture"], trees=1)).weighted(gesture_share=0.03)
 
@@ -85,7 +88,7 @@ def build_boost(corpora: Corpora) -> BoostedModel:
         BoostedModel.fit(examples, training([*SPEECH, "context"], rate=0.5))
         for examples in (corpora.meetings, corpora.transcribed)
     )
-    model = replace(model, ensembles=by_input(model.ensembles, one_stream.ensembles))
+    model = replace(model, ensembles=merged_parts(model.ensembles, one_stream.ensembles))
     model = model.extended(corpora.interviews, training(AUDIO, rounds=100))
     return model.extended(corpora.gestures, training(["gesture"], rounds=30))
 

@@ -5,13 +5,9 @@ python -m recipes.papers.shriberg_mrda CORPORA [--part families|pauses|shipped] 
 
 import argparse
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from clausula.cli.display import Row, say, table
-from clausula.cues.evidence import Evidence
 from clausula.detectors.papers.gaps import features_of
 from clausula.detectors.papers.hmm import load_hmm
 from clausula.detectors.protocol import Training
@@ -20,7 +16,7 @@ from clausula.evaluation.chance import boundary_rate
 from clausula.evaluation.distributions import PauseRate, Sample, pause_rates
 from clausula.pipeline.experiments import Experiment, Method, Results
 from clausula.pipeline.trials import Trial, corpus_trials
-from recipes.papers.styles import show
+from recipes.papers.styles import show, without_features
 
 PROSODY = ("duration", "turn", "pause")
 FEATURE_SETS = {
@@ -31,19 +27,12 @@ FEATURE_SETS = {
 }
 SCORES = ("model", "units", "f1", "f1_low", "f1_high")
 CONDITIONS = ("pauses-absorbed", "no-speakers", "no-times")
-
-
-class PaperTrial(Trial):
-    """With the paper's one binary turn feature, and without the duration that includes the pause."""
-
-    @cached_property
-    def evidence(self) -> Evidence:
-        names = {"start_to_start", *features_of(["turn"])} - {"turn"}
-        return Evidence(self.given).with_features(dict.fromkeys(names, np.full(len(self.given.words), np.nan)))
+# The paper has one binary turn feature, and no duration that includes the pause.
+NOT_IN_THE_PAPER = {"start_to_start", *features_of(["turn"])} - {"turn"}
 
 
 def by_family(train: Sequence[Trial], test: Sequence[Trial]) -> None:
-    train, test = ([PaperTrial(**vars(trial)) for trial in trials] for trials in (train, test))
+    train, test = (without_features(trials, NOT_IN_THE_PAPER) for trials in (train, test))
     results: Results = {}
     at_one_half: Results = {}
     for name, families in FEATURE_SETS.items():

@@ -6,7 +6,8 @@ Both corpora are timed by the same aligner, as the paper's were. That takes some
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -34,23 +35,30 @@ TRANSFERRED = {
     "pitch and energy": ("pitch", "energy"),
     "with pause and duration": ("pitch", "energy", "pause", "duration"),
 }
+# These would pass the pause off as duration, pitch or energy.
+CONTAIN_THE_PAUSE = ("start_to_start", "pitch_slope_across", "energy_slope_across")
 ROUNDS = 300
 RESAMPLES = 200
 COLUMNS = ("model", "units", "f1", "f1_low", "f1_high", "chance", "error_reduction", "better", "worse", "p")
 
 
-class PaperTrial(Trial):
-    """Without the features that include the pause or divide by it, and so would pass it off as another family."""
+@dataclass(frozen=True)
+class ReducedTrial(Trial):
+    """A trial in which the features `left_out` are undefined."""
+
+    left_out: Collection[str] = ()
 
     @cached_property
     def evidence(self) -> Evidence:
-        blank = np.full(len(self.given.words), np.nan)
-        names = ("start_to_start", "pitch_slope_across", "energy_slope_across")
-        return Evidence(self.given).with_features(dict.fromkeys(names, blank))
+        return Evidence(self.given).with_features(dict.fromkeys(self.left_out, np.full(len(self.given.words), np.nan)))
+
+
+def without_features(trials: Iterable[Trial], names: Collection[str]) -> list[Trial]:
+    return [ReducedTrial(**vars(trial), left_out=names) for trial in trials]
 
 
 def read(name: str, split: str, options: argparse.Namespace) -> list[Trial]:
-    return [PaperTrial(**vars(trial)) for trial in corpus_trials(name, options.corpora, split, cache=options.cache)]
+    return without_features(corpus_trials(name, options.corpora, split, cache=options.cache), CONTAIN_THE_PAUSE)
 
 
 def boosting(name: str, families: Sequence[str]) -> Method:

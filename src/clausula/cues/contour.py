@@ -34,7 +34,7 @@ _PAIRS = (("max", "max"), ("max", "min"), ("min", "max"), ("min", "min"), ("mean
 
 
 @dataclass(frozen=True, eq=False)
-class Readings:
+class GapStatistics:
     """A contour's statistics in each of REGIONS on both sides of each gap, and what normalises its level there."""
 
     before: Mapping[str, "Summary"]
@@ -53,8 +53,8 @@ class Readings:
         return self.value(region, before) - self.value(region, after, after=True)
 
 
-class Terms(NamedTuple):
-    """How one kind of contour is spoken of. `paper_names` has Shriberg's names for some of its features."""
+class ContourKind(NamedTuple):
+    """A contour's name and units. `paper_names` has Shriberg's names for some of its features."""
 
     name: str
     level_unit: str
@@ -63,10 +63,10 @@ class Terms(NamedTuple):
     paper_names: Mapping[str, str]
 
 
-Formula = tuple[Feature, Callable[[Readings], Floats]]
+Formula = tuple[Feature, Callable[[GapStatistics], Floats]]
 
 
-def read_contours(evidence: Evidence, contours: Sequence["Contour"], origin: Floats, scale: Floats) -> Readings:
+def read_contours(evidence: Evidence, contours: Sequence["Contour"], origin: Floats, scale: Floats) -> GapStatistics:
     """`contours` has one for each channel. A window stops short of another speaker's words on the same channel."""
     from clausula.signal.pitch.stylisation import Summary
 
@@ -88,74 +88,74 @@ def read_contours(evidence: Evidence, contours: Sequence["Contour"], origin: Flo
         ending = read(start if window is None else np.fmax(end - window, earliest), end)
         opening = ending if window is None else read(start, np.fmin(start + window, latest))
         before[name], after[name] = Summary(*ending), Summary(*map(timeline.following, opening))
-    return Readings(before, after, origin, scale)
+    return GapStatistics(before, after, origin, scale)
 
 
-def shared_formulas(terms: Terms) -> Iterator[Formula]:
+def shared_formulas(contour: ContourKind) -> Iterator[Formula]:
     """Each feature that both contours have, with how it is worked out."""
-    for name, unit, definition, kind, formula in (*_range(terms), *_movement(terms), *_slope(terms)):
-        paper_name = terms.paper_names.get(name, f"Chen 4.2: {kind}")
-        yield Feature(f"{terms.name}_{name}", unit, definition, paper_name), formula
+    for name, unit, definition, kind, formula in (*_range(contour), *_movement(contour), *_slope(contour)):
+        paper_name = contour.paper_names.get(name, f"Chen 4.2: {kind}")
+        yield Feature(f"{contour.name}_{name}", unit, definition, paper_name), formula
 
 
-_Row = tuple[str, str, str, str, Callable[[Readings], Floats]]
+_Row = tuple[str, str, str, str, Callable[[GapStatistics], Floats]]
 
 
-def _range(terms: Terms) -> Iterator[_Row]:
+def _range(contour: ContourKind) -> Iterator[_Row]:
     for name, region in REGIONS.items():
-        yield from (_level(terms, name, statistic, after=False) for statistic in STATISTICS)
-        definition = f"Highest less lowest {terms.name} in {region.before}."
-        yield f"{name}_range", terms.step_unit, definition, "range", _within(name, "max", "min")
-    yield from (_level(terms, "word", statistic, after=True) for statistic in STATISTICS)
+        yield from (_level(contour, name, statistic, after=False) for statistic in STATISTICS)
+        definition = f"Highest less lowest {contour.name} in {region.before}."
+        yield f"{name}_range", contour.step_unit, definition, "range", _within(name, "max", "min")
+    yield from (_level(contour, "word", statistic, after=True) for statistic in STATISTICS)
 
 
-def _level(terms: Terms, region: str, statistic: str, *, after: bool) -> _Row:
+def _level(contour: ContourKind, region: str, statistic: str, *, after: bool) -> _Row:
     where = REGIONS[region].after if after else REGIONS[region].before
     return (
         f"{'next' if after else region}_{statistic}",
-        terms.level_unit,
-        f"{STATISTICS[statistic]} {terms.name} in {where}, against {terms.reference}.",
+        contour.level_unit,
+        f"{STATISTICS[statistic]} {contour.name} in {where}, against {contour.reference}.",
         "range",
-        lambda readings: readings.level(region, statistic, after=after),
+        lambda statistics: statistics.level(region, statistic, after=after),
     )
 
 
-def _within(region: str, one: str, other: str) -> Callable[[Readings], Floats]:
-    return lambda readings: readings.value(region, one) - readings.value(region, other)
+def _within(region: str, one: str, other: str) -> Callable[[GapStatistics], Floats]:
+    return lambda statistics: statistics.value(region, one) - statistics.value(region, other)
 
 
-def _movement(terms: Terms) -> Iterator[_Row]:
-    definition = f"Last less first {terms.name} in the word."
-    yield "word_change", terms.step_unit, definition, "movement", _within("word", "last", "first")
-    yield _across(terms, "word", "last", "first")
-    yield from (_across(terms, region, *pair) for region in REGIONS for pair in _PAIRS)
+def _movement(contour: ContourKind) -> Iterator[_Row]:
+    definition = f"Last less first {contour.name} in the word."
+    yield "word_change", contour.step_unit, definition, "movement", _within("word", "last", "first")
+    yield _across(contour, "word", "last", "first")
+    yield from (_across(contour, region, *pair) for region in REGIONS for pair in _PAIRS)
 
 
-def _across(terms: Terms, region: str, before: str, after: str) -> _Row:
+def _across(contour: ContourKind, region: str, before: str, after: str) -> _Row:
     return (
         f"{region}_{before}_to_{after}",
-        terms.step_unit,
-        f"{STATISTICS[before]} {terms.name} in {REGIONS[region].before}, "
+        contour.step_unit,
+        f"{STATISTICS[before]} {contour.name} in {REGIONS[region].before}, "
         f"less the {STATISTICS[after].lower()} in {REGIONS[region].after}.",
         "movement",
-        lambda readings: readings.step(region, before, after),
+        lambda statistics: statistics.step(region, before, after),
     )
 
 
-def _slope(terms: Terms) -> Iterator[_Row]:
-    unit = f"{terms.step_unit}/s"
+def _slope(contour: ContourKind) -> Iterator[_Row]:
+    unit = f"{contour.step_unit}/s"
     last = "the last fitted piece in the word"
     first = "the first fitted piece in the speaker's next word"
 
-    def closing(readings: Readings) -> Floats:
-        return readings.before["word"].last_slope
+    def closing(statistics: GapStatistics) -> Floats:
+        return statistics.before["word"].last_slope
 
-    def opening(readings: Readings) -> Floats:
-        return readings.after["word"].first_slope
+    def opening(statistics: GapStatistics) -> Floats:
+        return statistics.after["word"].first_slope
 
-    def across(readings: Readings) -> Floats:
-        seconds = np.maximum(-readings.step("word", "last_time", "first_time"), FRAME_STEP)
-        return -readings.step("word", "last", "first") / seconds
+    def across(statistics: GapStatistics) -> Floats:
+        seconds = np.maximum(-statistics.step("word", "last_time", "first_time"), FRAME_STEP)
+        return -statistics.step("word", "last", "first") / seconds
 
     yield "last_slope", unit, f"Slope of {last}.", "slope", closing
     yield "next_slope", unit, f"Slope of {first}.", "slope", opening
@@ -173,5 +173,5 @@ def _trend(unit: str, region: str, *, after: bool) -> _Row:
         unit,
         f"Slope of one line through {where}.",
         "slope",
-        lambda readings: readings.value(region, "slope", after=after),
+        lambda statistics: statistics.value(region, "slope", after=after),
     )

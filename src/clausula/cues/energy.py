@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from clausula.cues.contour import Terms, read_contours, shared_formulas
+from clausula.cues.contour import ContourKind, read_contours, shared_formulas
 from clausula.cues.evidence import Evidence
 from clausula.cues.voices import find_voices, frames_of
 from clausula.runtime.arrays import Floats
 
 _LEAST_DEVIATION_DB = 1.0
 
-_TERMS = Terms(
+_KIND = ContourKind(
     name="energy",
     level_unit="z",
     reference="the speaker's mean and deviation",
@@ -20,7 +20,7 @@ _TERMS = Terms(
         "slope_change": "Shriberg 4.4: Slope_ENERGY_DIFF",
     },
 )
-_FORMULAS = tuple(shared_formulas(_TERMS))
+_FORMULAS = tuple(shared_formulas(_KIND))
 
 FEATURES = tuple(feature for feature, _ in _FORMULAS)
 
@@ -34,5 +34,5 @@ def compute(evidence: Evidence) -> dict[str, Floats]:
     for voice in evidence.measured(find_voices):
         if len(levels := contours[voice.channel].values[frames_of(voice, evidence, contours)]):
             mean[voice.rows], deviation[voice.rows] = levels.mean(), max(levels.std(), _LEAST_DEVIATION_DB)
-    readings = read_contours(evidence, contours, mean, deviation)
-    return {feature.name: formula(readings) for feature, formula in _FORMULAS}
+    statistics = read_contours(evidence, contours, mean, deviation)
+    return {feature.name: formula(statistics) for feature, formula in _FORMULAS}

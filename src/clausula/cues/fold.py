@@ -1,4 +1,4 @@
-"""Pitch breaks, placed among the words or standing in for them."""
+"""The linear fold's pitch breaks as features of the gaps between words."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -4,14 +4,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clausula.cues.contour import REGIONS, STATISTICS, Formula, Readings, Terms, read_contours, shared_formulas
+from clausula.cues.contour import (
+    REGIONS,
+    STATISTICS,
+    ContourKind,
+    Formula,
+    GapStatistics,
+    read_contours,
+    shared_formulas,
+)
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.cues.voices import find_voices, frames_of, pitch_contours
 from clausula.runtime.arrays import Floats
 from clausula.signal.pitch.register import fit_register
 
-_TERMS = Terms(
+_KIND = ContourKind(
     name="pitch",
     level_unit="log ratio",
     reference="the speaker's baseline",
@@ -26,8 +34,8 @@ _TERMS = Terms(
 
 
 def _in_hertz(region: str, statistic: str) -> Iterator[Formula]:
-    def hertz(readings: Readings) -> Floats:
-        return np.exp(readings.value(region, statistic))
+    def hertz(statistics: GapStatistics) -> Floats:
+        return np.exp(statistics.value(region, statistic))
 
     name, what = f"pitch_{region}_{statistic}", f"{STATISTICS[statistic]} pitch in {REGIONS[region].before}"
     if region == "word":
@@ -35,11 +43,11 @@ def _in_hertz(region: str, statistic: str) -> Iterator[Formula]:
     if statistic != "first":
         paper_name = "Shriberg 4.3: F0K_DIFF_LAST_KBASELN" if name == "pitch_word_last" else "Chen 4.2: range"
         feature = Feature(f"{name}_above", "Hz", f"{what}, less the speaker's baseline.", paper_name)
-        yield feature, lambda readings: hertz(readings) - np.exp(readings.origin)
+        yield feature, lambda statistics: hertz(statistics) - np.exp(statistics.origin)
 
 
 _FORMULAS = (
-    *shared_formulas(_TERMS),
+    *shared_formulas(_KIND),
     *(formula for region in REGIONS for statistic in STATISTICS for formula in _in_hertz(region, statistic)),
 )
 
@@ -71,10 +79,10 @@ def compute(evidence: Evidence) -> dict[str, Floats]:
         hertz = evidence.sound.channels[voice.channel].pitch.values[frames_of(voice, evidence, contours)]
         register = fit_register(np.log(hertz, dtype=np.float64))
         baseline[voice.rows], topline[voice.rows] = register.baseline, register.topline
-    readings = read_contours(evidence, contours, baseline, np.ones(len(baseline)))
-    return {feature.name: formula(readings) for feature, formula in _FORMULAS} | {
-        "pitch_last_in_range": readings.level("word", "last") / (topline - baseline),
-        "pitch_step_in_range": readings.step("word", "last", "first") / (topline - baseline),
+    statistics = read_contours(evidence, contours, baseline, np.ones(len(baseline)))
+    return {feature.name: formula(statistics) for feature, formula in _FORMULAS} | {
+        "pitch_last_in_range": statistics.level("word", "last") / (topline - baseline),
+        "pitch_step_in_range": statistics.step("word", "last", "first") / (topline - baseline),
         "pitch_baseline": np.exp(baseline),
         "pitch_topline": np.exp(topline),
         "pitch_range": np.exp(topline) - np.exp(baseline),

@@ -28,7 +28,7 @@ class Interval(NamedTuple):
 
 
 def sign_test(errors: ArrayLike, other_errors: ArrayLike) -> SignTest:
-    """The exact two-sided sign test on two systems' errors (flags or counts) on the same items. Ties tell nothing."""
+    """The exact two-sided sign test on two systems' errors (flags or counts) on the same items. Ties are left out."""
     one, other = np.asarray(errors, np.float64), np.asarray(other_errors, np.float64)
     if one.shape != other.shape:
         raise ClausulaError(f"the sign test needs the same items on both sides, not {one.size} and {other.size}")

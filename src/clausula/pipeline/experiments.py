@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from clausula.cues.registry import feature_columns, feature_names
 from clausula.detectors.papers.adaptation import adapted
 from clausula.detectors.papers.gaps import LEXICAL, PAPERS_FAMILIES
 from clausula.detectors.papers.normalisation import Normalising
+from clausula.detectors.papers.training_data import varies
 from clausula.detectors.protocol import Detector, Training
 from clausula.detectors.registry import trainable
 from clausula.evaluation.standings import Outcome
@@ -49,7 +48,7 @@ class Method:
     def ablations(self, trials: Sequence[Trial]) -> Iterator["Method"]:
         """The method with each family of features alone, and without it, for the families that the trials have."""
         families = self.training.families or PAPERS_FAMILIES
-        present = [family for family in families if family == LEXICAL or _varies(family, trials)]
+        present = [family for family in families if family == LEXICAL or _family_varies(family, trials)]
         if len(present) > 1:
             yield from (self.with_families([family], f"only {family}") for family in present)
         if len(present) > 2:
@@ -112,10 +111,7 @@ class Experiment:
         return outcomes
 
 
-def _varies(family: str, trials: Sequence[Trial]) -> bool:
+def _family_varies(family: str, trials: Sequence[Trial]) -> bool:
     """Whether some feature of the family takes two values within a recording."""
-    return any(
-        np.fmin.reduce(column, initial=np.inf) < np.fmax.reduce(column, initial=-np.inf)
-        for trial in trials
-        for column in feature_columns(trial.evidence, feature_names([family])).values()
-    )
+    names = feature_names([family])
+    return any(varies(column) for trial in trials for column in feature_columns(trial.evidence, names).values())

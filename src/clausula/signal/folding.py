@@ -29,7 +29,7 @@ def best_fold(lengths: Floats) -> int:
 
 
 def fold_map(lengths: Floats, seconds: float) -> Folds:
-    """Fold the breaks of so many seconds of speech, and fold the upper part again while it is too full.
+    """Split the breaks into shorter and longer, and the longer again while they are too many for the speech.
 
     Folding also stops when the upper lengths are all ALIKE. A map too small to fold is all upper part.
     """

@@ -14,7 +14,7 @@ from clausula.runtime.arrays import Flags, Floats
 from clausula.signal.activity import bridge, runs
 
 UNSEEN = "off_camera"
-"""The label of a stretch in which a person cannot be seen: it is no gesture, and not the absence of one either."""
+"""The label of a stretch in which a person cannot be seen: whether they gesture there is unknown."""
 DETECTED = "detected movement"
 """The label of a gesture that was found in a hand track."""
 

@@ -95,9 +95,8 @@ class MaxEntModel(TrainedModel):
             # The weights are for posteriors that rest on words. Without words the trees' own are the better guide.
             log_odds = np.where(gaps.has["words"], log_odds, logit(self.hmm.weighted(mapw=1).posteriors(gaps)[0]))
         if self.gesture_weights is not None and (rows := gaps.rows_with(INDICATORS)).any():
-            log_odds += rows * (
-                np.hstack([spoken, gesture_indicators(evidence, from_hmm[:, 0])]) @ self.gesture_weights
-            )
+            indicators = np.hstack([spoken, gesture_indicators(evidence, from_hmm[:, 0])])
+            log_odds += rows * (indicators @ self.gesture_weights)
             used |= needs(INDICATORS)
         return sigmoid(log_odds), used
 

@@ -46,7 +46,7 @@ class TrainingData:
             )
         if inner.all():
             raise ClausulaError("the training data has a boundary after every word, so there is nothing to tell apart")
-        features = tuple(name for name in wanted if is_text(name) or _varies(gaps.column(name)[~gaps.is_last]))
+        features = tuple(name for name in wanted if is_text(name) or varies(gaps.column(name)[~gaps.is_last]))
         if not features:
             raise ClausulaError(f"the training data has no {' or '.join(training.families or ())} features that vary")
         recording = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
@@ -64,5 +64,6 @@ class TrainingData:
         return float((inner.sum() + 0.5) / (len(inner) + 1))
 
 
-def _varies(column: Floats) -> bool:
+def varies(column: Floats) -> bool:
+    """Whether it takes two different values, NaN aside."""
     return bool(np.fmin.reduce(column, initial=np.inf) < np.fmax.reduce(column, initial=-np.inf))

@@ -1,4 +1,4 @@
-"""The band-pass filter that the stages of the pitch tracker listen through."""
+"""The band-pass filter that the pitch tracker's stages share."""
 
 import math
 
