@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from string import Template
 from xml.sax.saxutils import escape
 
 SPOKEN = [
@@ -186,3 +187,69 @@ def write_docx(path, paragraphs, more=""):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("word/document.xml", f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>')
     return path
+
+
+# The same conversation as subtitles, and as meeting software and transcription services export it. Ann Lee starts
+# at 1 s and again at 65 s, and Bo at 4 s.
+SAID = {"a": "Is it done?", "b": "Yes, it is.", "c": "Good, we can go."}
+_LAYOUTS = {
+    "ASS": "[Script Info]\nTitle: x\n\n[Events]\nFormat: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, "
+    "Effect, Text\nDialogue: 0,0:01:05.00,0:01:07.00,Main,Ann Lee,0,0,0,,$c\n"
+    "Comment: 0,0:00:01.00,0:00:02.00,,,0,0,0,,x\n"
+    "Dialogue: 0,0:00:01.00,0:00:03.00,Main,Ann Lee,0,0,0,,{\\i1}$a{a note}\n"
+    "Dialogue: 1,0:00:01.00,0:00:03.00,Glow,Ann Lee,0,0,0,,{\\blur3}$a\n"
+    "Dialogue: 0,0:00:02.00,0:00:03.00,Sign,,0,0,0,,{\\p1}m 0 0 l 9 9\n"
+    "Dialogue: 0,0:00:04.00,0:00:06.00,Main,Bo,,,,,$b\n",
+    "TTML": '<?xml version="1.0"?>\n<tt xmlns="http://www.w3.org/ns/ttml" xmlns:m="m" xmlns:p="p" p:tickRate="1000" '
+    'p:frameRate="25"><head><m:agent xml:id="a"><m:name>Ann Lee</m:name></m:agent></head><body><div m:agent="a">'
+    '<p begin="1000t" dur="2s">\n  <span>$a</span></p><p begin="00:00:03:25" end="6s" m:agent="Bo">$b</p></div>'
+    '<div begin="1m"><p begin="5s" end="7000ms" m:agent="a">$c<br/></p></div></body></tt>',
+    "SBV": "0:00:01.000,0:00:03.000\n>> ANN LEE: $a\n\n0:00:04.000,0:00:06.000\n>> BO: $b\n\n"
+    "0:01:05.000,0:01:07.000\n>> ANN LEE: $c\n",
+    "MicroDVD": "{1}{1}25\n{25}{75}Ann Lee: $a\n{100}{150}{y:i}Bo:|$b\n{1625}{1675}Ann Lee: $c\n",
+    "LRC": "[ti:Talk]\n[offset:+500]\n[00:01.50]Ann Lee: $a\n[00:03.50]\n[01:05.50]Ann Lee: $c\n[00:04.50]Bo: $b\n",
+    "Zoom's WebVTT": "WEBVTT\n\n1\n00:01.000 --> 00:03.000\nAnn Lee: $a\n\n2\n00:04.000 --> 00:06.000\nBo: $b\n\n"
+    "3\n01:05.000 --> 01:07.000\nAnn Lee: $c\n",
+    "names in brackets": "1\n00:00:01,000 --> 00:00:03,000\n[Ann Lee] $a\n\n2\n"
+    "00:00:04,000 --> 00:00:06,000\n[Bo] $b\n\n"
+    "3\n00:01:05,000 --> 00:01:07,000\n[Ann Lee] $c\n",
+    "Otter": "Weekly call\nMon, Jan 8, 2024 10:00AM • 32:05\nSUMMARY KEYWORDS\nplan, done, go\nSPEAKERS\n"
+    "Ann Lee, Bo\n\n"
+    "Ann Lee  0:01  \n$a\n\nBo  0:04  \n$b\n\nAnn Lee  1:05  \n$c\n\nTranscribed by https://otter.ai\n",
+    "Teams": "Weekly call-20240108_100000-Meeting Recording\nJanuary 8, 2024, 10:00AM\n32m 5s\n\n"
+    "Ann Lee started transcription\n\nAnn Lee   0:01\n$a\n\nBo   0:04\n$b\n\nAnn Lee   1:05\n$c\n\n"
+    "Bo stopped transcription\n",
+    "Teams in Markdown": "**Transcript**\n\n8 January 2024, 10:00am\n\n**Bo** started transcription\n\n"
+    "**Ann Lee** 0:01\n$a\n\n**Bo** 0:04\n$b\n\n**Ann Lee** 1:05\n$c\n",
+    "Teams' older export": "0:0:1.0 --> 0:0:3.250\nAnn Lee\n$a\n0:0:4.0 --> 0:0:6.90\nBo\n$b\n"
+    "0:1:5.0 --> 0:1:7.0\nAnn Lee\n$c\n",
+    "Teams' panel": "AI-generated content may be incorrect\nAL\n\nAnn Lee\n0 minutes 1 second0:01\n"
+    "Ann Lee 0 minutes 1 second\n$a\n"
+    "B\n\nBo\n0 minutes 4 seconds0:04\nBo 0 minutes 4 seconds\n$b\n\nAnn Lee\n1 minute 5 seconds1:05\n$c\n",
+    "Rev": "Ann Lee (00:01):\n$a\n\nBo (00:04):\n$b\n\nAnn Lee (01:05):\n$c\n",
+    "Rev's older export": "Ann Lee: (00:01)\n$a\n\nBo: (00:04)\n$b\n\nAnn Lee: (01:05)\n$c\n",
+    "Rev AI": "Ann Lee    00:00:01    $a\nBo    00:00:04    $b\nAnn Lee    00:01:05    $c\n",
+    "time, then label": "# Weekly call\n\n[00:00:01] **Ann Lee:** $a\n\n[00:00:04] **Bo:** $b\n\n## End\n"
+    "[00:01:05] **Ann Lee:** $c",
+    "label, then time": "Date: 8 January\nAnn Lee: [00:00:01] $a\nBo: [00:00:04] $b\nAnn Lee: [00:01:05] $c\n",
+    "time and name": "[00:00:01.000] - Ann Lee\n$a\n\n[00:00:04.000] - Bo\n$b\n\n[00:01:05.000] - Ann Lee\n$c\n",
+    "bare times": "0:01 Ann Lee: $a\n0:04 Bo: $b\n1:05 Ann Lee: $c\n",
+    "cells": "00:01\tAnn Lee\t$a\n00:04\tBo\t$b\n01:05\tAnn Lee\t$c\n",
+    "time codes": "00:00:01:00 - 00:00:03:12\nAnn Lee\n$a\n\n00;00;04;00 - 00;00;06;00\nBo\n$b\n\n"
+    "00:01:05:00 - 00:01:07:00\nAnn Lee\n$c\n",
+    "changed arrows": "1\n00:00:01,000 → 00:00:03,000\nAnn Lee: $a\n\n2\n00:00:04,000 → 00:00:06,000\nBo: $b\n\n"
+    "3\n00:01:05,000 → 00:01:07,000\nAnn Lee: $c\n",
+}  # fmt: skip
+
+
+def laid_out(name, **said):
+    return Template(_LAYOUTS[name]).substitute(SAID | said)
+
+
+LAYOUTS = {name: laid_out(name) for name in _LAYOUTS}
+CHAT = (
+    "@UTF8\n@Begin\n@Languages:\teng, fra\n@ID:\teng|x|MOT||female|||Mother|||\n"
+    "*MOT:\t&-um <is it> [/] is it (.) &=laughs do:ne ? \x150_2000\x15\n%mor:\tcop|be pro|it adj|done ?\n"
+    "*CHI:\t+< yes , xxx 0it &+fr\n\tfini@s:fra [: finished] +... \x152000_4000\x15\n"
+    "%wor:\tyes \x152000_2400\x15 , fini \x153500_4000\x15 +...\n*CHI:\t0 [=! nods] .\n@End\n"
+)

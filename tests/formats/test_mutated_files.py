@@ -8,7 +8,7 @@ import time
 
 import pytest
 from format_results import result_of, said
-from format_samples import FILES
+from format_samples import CHAT, FILES, LAYOUTS
 
 from clausula.formats.document import Document
 from clausula.formats.reading import read_document
@@ -18,7 +18,8 @@ from clausula.records.errors import ClausulaError
 ROUNDS = int(os.environ.get("CLAUSULA_FUZZ", "120"))
 TALK = result_of(said("Is it done?", type="question"), said("Yes.", 0.5, "B"))
 ROLLING = "WEBVTT\n\n00:00.000 --> 00:01.000\n \nno<00:00.400><c> way</c>\n\n00:01.000 --> 00:02.000\nno way\nso\n"
-SEEDS = {**FILES, "rolling": ROLLING, **{name: render([TALK], name) for name in ("json", "jsonl", "csv", "rttm")}}
+TEXTS = {**FILES, **LAYOUTS, "CHAT": CHAT.replace("do:ne", "done")}
+SEEDS = {**TEXTS, "rolling": ROLLING, **{name: render([TALK], name) for name in ("json", "jsonl", "csv", "rttm")}}
 PIECES = [
     *"\n\t ,;:.\"'<>[]{}()\\-*&|0²٣\0\ud800好。",
     "-->",
@@ -94,14 +95,32 @@ def check(text):
 @pytest.mark.parametrize("name", SEEDS)
 def test_mutated_files(name):
     rng, seed = random.Random(name), SEEDS[name]
-    is_json = seed[0] in "[{" and name != "jsonl"
+    is_json = seed[0] in "[{" and name != "jsonl" and name not in LAYOUTS
     for _ in range(ROUNDS):
         check(mutated_value(seed, rng) if is_json and rng.random() < 0.8 else mutated_text(seed, rng))
 
 
-@pytest.mark.parametrize("name", ["word table", "CTM", "STM", "RTTM", "SRT", "WebVTT", "timed lines", "plain text"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "word table",
+        "CTM",
+        "STM",
+        "RTTM",
+        "SRT",
+        "WebVTT",
+        "timed lines",
+        "plain text",
+        "Otter",
+        "Teams' panel",
+        "ASS",
+        "TTML",
+        "LRC",
+        "CHAT",
+    ],
+)
 def test_long_runs_take_no_more_than_linear_time(name):
-    seed = FILES[name]
+    seed = TEXTS[name]
     for piece in (" ", "1", "1:", "[", "<", "<v ", '"', ", ", "- ", "{ ", "\n", "。"):
         for text in (piece * 8000 + seed, seed.replace("done", piece * 8000 + "->")):
             began = time.process_time()

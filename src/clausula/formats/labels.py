@@ -14,10 +14,10 @@ from clausula.text.marks import CLOSERS, SENTENCE_MARKS
 _PART = r"""[^\s:;,!?()\[\]<>{}"“”„«»*|=：；，、。！？（）「」]{1,40}+"""
 # "Ann", "Dr. Lee", "Lee, Ann", "Ann | Acme" or "Ann Lee (she/her)".
 _NAME = rf"(?=[^\W_]|\+\d){_PART}(?:,?+ (?:\| )?+{_PART}){{0,5}}+(?: ?[(\[][^()\[\]\n:]{{1,40}}+[)\]]){{0,2}}+"
-NAME = re.compile(_NAME)
+_WHOLE_NAME = re.compile(_NAME)
 LABEL = re.compile(rf"\s*+(?:\*\*)?\[?({_NAME})\]?(?:\*\*)? ?[:：](?:\*\*)?(?:\s|$|(?=[^\W\d_]))")
 _NUMBERED = r"(?i:speaker|spk)[ _]?(?:\d++|[A-Z?])"
-_NUMBERED_NAME = re.compile(_NUMBERED)
+NUMBERED_NAME = re.compile(_NUMBERED)
 # As whisper.cpp, WhisperX's Audacity labels and its subtitles have them. These are never speech.
 _DIARISERS_TAG = re.compile(rf"\s*+(?:\(speaker (\d++|\?)\)|\[\[({_NAME})\]\]|[\[(]({_NUMBERED})(?:\):?|\](?!:)))")
 _BRACKETED = re.compile(rf"\s*+(?:- ?)?[\[(（【]({_NAME})[\])）】](?!:)(?=\s*+[^\s\[(])")
@@ -88,14 +88,14 @@ def is_name(text: str) -> bool:
 def could_be_name(text: str) -> bool:
     """Like `is_name`, in any case, as people type their names into meeting software."""
     is_sentence = text.endswith(("…", ".")) and len(text.split()[-1]) > 3
-    return bool(NAME.fullmatch(text)) and not (is_sentence or _HEADING.fullmatch(text) or FACT.fullmatch(text))
+    return bool(_WHOLE_NAME.fullmatch(text)) and not (is_sentence or _HEADING.fullmatch(text) or FACT.fullmatch(text))
 
 
 def are_names(texts: Sequence[str]) -> bool:
     """Whether texts that each stand where a name could, one a turn, recur as names do or are too few to."""
     if 3 * len(set(texts)) <= 2 * len(texts):
         return bool(texts)
-    return len(texts) <= 6 and all(text.istitle() or _NUMBERED_NAME.fullmatch(text) for text in texts)
+    return len(texts) <= 6 and all(text.istitle() or NUMBERED_NAME.fullmatch(text) for text in texts)
 
 
 def names_among(lines: Sequence[str | None]) -> set[str]:
@@ -125,11 +125,12 @@ def _speaker_names(labels: list[re.Match[str] | None]) -> set[str]:
     for name, label in found.items():
         # In text that is all capitals, a phrase in capitals is nothing special.
         stands_out = name.isupper() and not (label.string[label.end() :].isupper() and " " in name)
-        is_like_others = share >= 0.5 or (name.isupper(), name.islower()) == (usual.isupper(), usual.islower())
+        is_cased_alike = (name.isupper(), name.islower()) == (usual.isupper(), usual.islower())
+        is_like_others = is_cased_alike or share >= (0.8 if name.islower() else 0.5)
         is_likely = is_habit if uses[name.casefold()] > 1 else is_dialogue and is_like_others
         if (
             stands_out
-            or _NUMBERED_NAME.fullmatch(name)
+            or NUMBERED_NAME.fullmatch(name)
             or (is_likely and (is_name(name) or " " not in name or name.lower().startswith("speaker")))
             or (share >= 0.8 and uses[usual.casefold()] > 1)
         ):

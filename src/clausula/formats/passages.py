@@ -43,7 +43,7 @@ def paragraph_ends(lines: Sequence[tuple[int, str]]) -> list[bool]:
     texts = [text.strip() for _, text in lines]
     spacing = min(steps, default=1)
     is_wrapped = _wrapped(texts) if spacing > 1 else [False] * len(steps)
-    has_sentences = any(ends_sentence(text) and not text.islower() for text in texts)
+    has_sentences = any(map(ends_sentence, texts)) and not all(map(str.islower, texts))
     ends = [
         step > (spacing if wraps else 1) and not (has_sentences and after[0].islower() and not ends_sentence(before))
         for step, wraps, (before, after) in zip(steps, is_wrapped, pairwise(texts), strict=True)

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from clausula.formats.document import Document
-from clausula.formats.labels import attributed, ends_sentence, names_among, untagged
+from clausula.formats.labels import NUMBERED_NAME, attributed, ends_sentence, names_among, untagged
 from clausula.formats.other_formats import refuse_other_format
 from clausula.formats.passages import header_length, is_fact, numbered_lines, paragraph_ends, words_of
 from clausula.formats.tidying import tidy
@@ -62,7 +62,11 @@ def _with_names_above(passages: list[Word]) -> list[Word]:
     """The passages, where a name on the first line of each paragraph has become its speaker."""
     firsts = [0, *(index for index, passage in enumerate(passages, 1) if passage.ends_paragraph)][: len(passages)]
     lines = {index: None if passages[index].ends_paragraph else passages[index].text.strip() for index in firsts}
+    lines = {index: line for index, line in lines.items() if index < len(passages) - 1}
     names = names_among(list(lines.values()))
+    # Lines that never recur are more likely the headings of sections.
+    if len(names) == sum(line in names for line in lines.values()) and not all(map(NUMBERED_NAME.fullmatch, names)):
+        return passages
     return [
         Word("", speaker=lines[index]) if lines.get(index) in names else passage
         for index, passage in enumerate(passages)

@@ -10,7 +10,7 @@ from clausula.formats.passages import header_length
 from clausula.formats.values import seconds
 from clausula.records.errors import blame
 
-_CLOCK = r"\d{1,5}+:(?:\d\d?:\d\d?(?:[:;]\d\d(?!\d))?+|\d\d)(?:[.,]\d{1,9}+)?+"
+_CLOCK = r"(?:\d\d(?:[:;]\d\d){3}(?!\d)|\d{1,5}+:(?:\d\d?:\d\d?|\d\d)(?:[.,]\d{1,9}+)?+)"
 _NUMBER = r"-?\d++(?:[.,]\d++)?+"
 # Audacity's labels, Whisper's terminal output and our own. whisper.cpp puts a third space before a new word.
 _PROGRAMS_FORMS = (
@@ -55,7 +55,7 @@ def stamps_in(lines: Sequence[tuple[int, str]]) -> dict[int, Stamp]:
     form = next((form for form in _PROGRAMS_FORMS if _opens_most(form, lines[:40])), None)
     found = {}
     for index, (number, line) in enumerate(lines):
-        if form or ":" in line:
+        if form or ":" in line or ";" in line:
             with blame(f"line {number}"):
                 if stamp := _stamp_of_program(form, line) if form else _stamp(line):
                     found[index] = stamp

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from clausula.formats.document import Document
 from clausula.formats.labels import attributed, could_be_name, names_among, untagged
@@ -38,7 +38,8 @@ def recognises(document: Document) -> bool:
 
 def recognises_teams(document: Document) -> bool:
     """Teams' older export has the time lines of SRT, and a name on the line below each."""
-    if not any("-->" in line for line in document.head[:4]) or any(map(str.isdecimal, document.head[:4])):
+    above = list(takewhile(lambda line: "-->" not in line, document.head[:4]))
+    if len(above) == len(document.head[:4]) or any(line.strip().isdecimal() for line in above):
         return False
     return bool(_names_below(_turns(_lines("\n".join(document.head[:_TELLING_LINES])))))
 

@@ -27,7 +27,8 @@ _BREAK = re.compile(r"<br ?/?>|\\N")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 # Sounds in brackets. A small word in square brackets amid speech was spoken, and so was a parenthesis in a sentence.
 _NOTE = re.compile(
-    rf"\[(?![a-z'’]++\]|{JOINER})[^\[\]]{{0,80}}\](?!:)|^\[\w++\]$|\([A-Z]{{2,}}+(?: [A-Z]++)++\)(?!:)"
+    rf"\[(?![a-z'’]++\]|{JOINER})[^\[\]]{{0,80}}\](?!:)|\([A-Z]{{2,}}+(?: [A-Z]++)++\)(?!:)"
+    r"|(?:^|(?<=^- )|(?<=^-))\[\w++\](?= *+(?:$|[A-Z]))"
     rf"|(?:^(?<![\w,]\n)|(?<=^- )|(?<=^-))"
     rf"(?:[(（](?!{JOINER})[^\W\d][^()（）.,!?]{{1,60}}+[)）]|\*[^\W\d][\w ]{{1,60}}+\*)"
     r"(?=\s*+(?:\Z|[A-Z¿¡(\[-]))",
