@@ -1,4 +1,4 @@
-"""Words a second for every reader and writer on one core, at one size and at ten times that size.
+"""Words a second for the readers and writers on one core, at one size and at ten times that size.
 
 python -m benchmarks.formats [--words 20000] [NAME ...]
 """
@@ -138,6 +138,19 @@ OTHER_INPUTS = {
     "word table": lambda units: "word\tstart\tend\tspeaker\n" + rows(units, "{0}\t{1}\t{2}\t{3}"),
     "CTM": lambda units: rows(units, "talk {3} {1} {length:.2f} {0}"),
     "STM": lambda units: "".join(f"talk 1 {u.speaker} {u.start} {u.end} {u.text}\n" for u in units),
+    "Otter": lambda units: "".join(f"Speaker {u.speaker}  {clock(u.start)[:-3]}\n{u.text}\n\n" for u in units),
+    "SBV": lambda units: "".join(f"{clock(u.start, 3)},{clock(u.end, 3)}\n{u.text}\n\n" for u in units),
+    "ASS": lambda units: (
+        "[Events]\n"
+        + "".join(f"Dialogue: 0,{clock(u.start)},{clock(u.end)},Main,{u.speaker},0,0,0,,{u.text}\n" for u in units)
+    ),
+    "TTML": lambda units: "<tt><body>{}</body></tt>".format(
+        "".join(f'<p begin="{u.start}s" end="{u.end}s">{u.text}</p>' for u in units)
+    ),
+    "CHAT": lambda units: (
+        "@UTF8\n"
+        + "".join(f"*{u.speaker}:\t{u.text} \x15{round(u.start * 1000)}_{round(u.end * 1000)}\x15\n" for u in units)
+    ),
 }
 
 
@@ -185,7 +198,7 @@ def main() -> None:
             speeds = (reading, more_reading, writing, more_writing)
             print(f"| {name} |", *(f"{round(speed, -3):,.0f} |" if speed else "|" for speed in speeds), flush=True)
     if untimed and not options.names:
-        raise SystemExit(f"no input for {', '.join(untimed)}")
+        print(f"\nNot timed: {', '.join(sorted(untimed))}")
 
 
 if __name__ == "__main__":

@@ -85,6 +85,7 @@ def test_speakers(bodies, speakers):
         (["It was", "-5 and well", "-known"], "It was -5 and well -known"),
         (["(door closes)", "(sighs) Fine.", "*dog barks*", "the dog\n(the big one)"], "Fine. the dog (the big one)"),
         (["<lang en>the&nbsp;end?</lang>&lrm;"], "the end?"),
+        (["\x1b[32mgreen\x1b[0m.\0"], "green."),
         (["OK.", "HERE IS THE THING: NO."], "OK. HERE IS THE THING: NO."),
     ],
 )

@@ -34,7 +34,7 @@ def test_every_layout_gives_its_speakers_times_and_words(name):
     assert shown(LAYOUTS[name]).replace("¶", "").replace("ANN LEE", "Ann Lee").replace("BO", "Bo") == expected
 
 
-@pytest.mark.parametrize("name", ["Otter", "Teams", "Teams' older export", "Rev", "Rev AI"])
+@pytest.mark.parametrize("name", ["Otter", "Teams", "Teams' older export", "Rev", "Rev AI", "Zoom's WebVTT"])
 @pytest.mark.parametrize("paragraph", ["\n", "\n\n"])
 def test_a_word_document_reads_as_its_text_does(name, paragraph, tmp_path):
     path = write_docx(tmp_path / "a.docx", LAYOUTS[name].split(paragraph))
@@ -93,6 +93,8 @@ def test_plain_text_keeps_every_word_or_is_refused(lines, between):
         ("go on (s1_001)\nyes (s1_002)\n", "go on¶ yes¶"),
         ("PART ONE\n\nThe Way\n\nHe came. It was\n\nlate.", "PART ONE¶ The Way¶ He came. It was late."),
         ("The Way\nWe left.\n\nThe End\nWe came.", "The Way We left.¶ The End We came."),
+        ("My talk\nAnn Lee  0:02\nHi.", "<Ann Lee> @2 Hi."),
+        ("0:01\nso >> yes\n0:03\n>> no", "@1 so¶ yes¶ @3 no"),
         ("hello there\n\nhow are you", "hello there¶ how are you"),
     ],
 )

@@ -10,7 +10,9 @@ from clausula.formats.tokens import with_pieces_joined
 from clausula.formats.values import seconds
 from clausula.records.words import Word
 
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]")
+# A terminal's colours, and the padding of fixed-width exports.
+_CONTROL_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]|\x00")
+_ARROWS = re.compile(r"(?<!\S)>>>?(?!\S)")
 # Lines that Otter, Teams, Google Meet, Whisper and whisper.cpp write among a transcript's own.
 _NOTICE = re.compile(
     r"Transcribed by (?:https?://\S++|Otter\S*+)\s*+$|AI-generated content may be incorrect\s*+$"
@@ -28,9 +30,21 @@ _LONGEST_TITLE = 20
 _NARROWEST_PAGE, _WIDEST_PAGE = 30, 160
 
 
+def clock_seconds(clock: str) -> float:
+    """Like `seconds`, and several times as fast, for text that is known to be numbers parted by colons."""
+    total = 0.0
+    for field in clock.replace(",", ".").split(":"):
+        total = 60 * total + float(field)
+    return seconds(round(total, 9)) or 0.0
+
+
+def without_control_codes(text: str) -> str:
+    return _CONTROL_CODE.sub("", text) if "\x1b" in text or "\0" in text else text
+
+
 def numbered_lines(text: str) -> list[tuple[int, str]]:
     """The lines that hold anything of the transcript, with their numbers in the file."""
-    lines = (_COLOUR_CODE.sub("", text) if "\x1b" in text else text).split("\n")
+    lines = without_control_codes(text).split("\n")
     return [(number, line) for number, line in enumerate(lines, 1) if line.strip() and not _is_notice(line)]
 
 
@@ -84,7 +98,7 @@ def words_of(passages: Iterable[Word]) -> list[Word]:
     """The words of each passage, with the times that stand among them. A bare name passes its start on."""
     words: list[Word] = []
     waiting = None
-    for passage in passages:
+    for passage in (turn for each in passages for turn in _parted_at_arrows(each)):
         for text, start, end in _timed_parts(passage):
             start = waiting if start is None else start
             own = running_words(text, start, end, passage.speaker)
@@ -93,6 +107,16 @@ def words_of(passages: Iterable[Word]) -> list[Word]:
         if passage.ends_paragraph and words:
             words[-1] = words[-1]._replace(ends_paragraph=True)
     return words
+
+
+def _parted_at_arrows(passage: Word) -> list[Word]:
+    """Text that was copied from captions has their >> before a new speaker."""
+    if ">>" not in passage.text:
+        return [passage]
+    *earlier, last = _ARROWS.split(passage.text)
+    turns = [Word(text, speaker=passage.speaker, ends_paragraph=True) for text in earlier]
+    turns.append(passage._replace(text=last, start=None))
+    return [turns[0]._replace(start=passage.start), *turns[1:]]
 
 
 def _timed_parts(passage: Word) -> list[tuple[str, float | None, float | None]]:

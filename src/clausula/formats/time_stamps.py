@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clausula.formats.labels import could_be_name, is_name
-from clausula.formats.passages import header_length
-from clausula.formats.values import seconds
+from clausula.formats.passages import clock_seconds, header_length
 from clausula.records.errors import blame
 
 _CLOCK = r"(?:\d\d(?:[:;]\d\d){3}(?!\d)|\d{1,5}+:(?:\d\d?:\d\d?|\d\d)(?:[.,]\d{1,9}+)?+)"
@@ -91,7 +90,7 @@ def _as_clock(spelled: re.Match[str]) -> str:
 def _without_echo(found: re.Match[str]) -> str:
     """YouTube repeats each time in words for screen readers, and copying takes both."""
     spelled = sum(int(part or 0) * unit for part, unit in zip(found.groups()[1:], (3600, 60, 1), strict=True))
-    return f"{found[1]}\n" if spelled == seconds(found[1]) else found[0]
+    return f"{found[1]}\n" if spelled == clock_seconds(found[1]) else found[0]
 
 
 def _opens_most(form: re.Pattern[str], lines: Sequence[tuple[int, str]]) -> bool:
@@ -123,9 +122,10 @@ def _stamp(line: str) -> Stamp | None:
 
 
 def _seconds(time: str) -> float:
-    if len(fields := re.split("[:;]", time)) == 4:
-        return round(_seconds(":".join(fields[:3])) + _seconds(fields[3]) / _FRAMES_A_SECOND, 3)
-    return seconds(time) or 0.0
+    if time.count(":") + time.count(";") < 3:
+        return clock_seconds(time)
+    clock, _, frames = time.replace(";", ":").rpartition(":")
+    return round(clock_seconds(clock) + int(frames) / _FRAMES_A_SECOND, 3)
 
 
 def _shape(stamp: Stamp) -> tuple[bool, ...]:
@@ -156,7 +156,11 @@ def _laid_out(found: dict[int, Stamp], lines: list[str]) -> dict[int, Stamp]:
         is_bare = stamps[index].name is None and stamps[index].end is None and not stamps[index].text
         if is_bare and before <= after < start and (before < after or index == places[0]):
             del stamps[index]
-    return stamps if len(stamps) > 1 or (0 in stamps and (stamps[0].text or len(lines) > 1)) else {}
+    if len(stamps) != 1:
+        return stamps
+    ((index, only),) = stamps.items()
+    opens = index == 0 or (bool(only.name or only.end) and header_length(lines[:index]) == index)
+    return stamps if opens and (only.text or index < len(lines) - 1) else {}
 
 
 def _is_habit(stamps: dict[int, Stamp], lines: list[str]) -> bool:

@@ -4,8 +4,9 @@ import html
 import re
 from typing import NamedTuple
 
+from clausula.formats.passages import clock_seconds, without_control_codes
 from clausula.formats.terminal import one_line
-from clausula.formats.values import seconds, shown
+from clausula.formats.values import shown
 from clausula.records.errors import ClausulaError, blame
 
 TIME = r"\d++:\d\d?+(?::\d\d?+)?+(?:[.,]\d++)?+"
@@ -25,10 +26,10 @@ class Caption(NamedTuple):
 def captions_of(text: str, timing: re.Pattern[str] = TIMING) -> list[Caption]:
     """Each line of times, with all the lines up to the next. What comes before the first is left out."""
     captions = [Caption(None, None, [])]
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(without_control_codes(text).split("\n"), 1):
         if ":" in line and (times := timing.fullmatch(line)):
             with blame(f"line {number}"):
-                captions.append(Caption(seconds(times[1]), seconds(times[2]), []))
+                captions.append(Caption(clock_seconds(times[1]), clock_seconds(times[2]), []))
         elif ":" in line and _DAMAGED_TIMING.match(line):
             raise ClausulaError(f"line {number}: the times are damaged or cut short: {shown(line)}")
         else:

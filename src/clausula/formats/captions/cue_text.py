@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 from clausula.formats.captions.caption import INNER_TIME, Caption
 from clausula.formats.captions.repeats import highlights_resolved, unrolled, without_copies
 from clausula.formats.labels import LABEL, attributed, untagged
-from clausula.formats.passages import pieces_joined
+from clausula.formats.passages import clock_seconds, pieces_joined
 from clausula.formats.tidying import LONGEST_WORD, running_words, tidy
 from clausula.formats.tokens import joined
-from clausula.formats.values import seconds
 from clausula.records.words import Word
 from clausula.text.marks import SENTENCE_MARKS
 
@@ -149,7 +148,7 @@ def _words(turn: Word) -> list[Word]:
             speaker = tokens[-1].speaker
         pieces = INNER_TIME.split(speech)
         for time, piece in zip([None, *pieces[1::2]], pieces[::2], strict=True):
-            start = start if time is None else seconds(time)
+            start = start if time is None else clock_seconds(time)
             if piece.strip():
                 tokens.append(Word(piece, start, None, speaker))
                 start = None

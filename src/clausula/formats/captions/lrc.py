@@ -5,7 +5,7 @@ import re
 from clausula.formats.captions.caption import Caption
 from clausula.formats.captions.cue_text import caption_words
 from clausula.formats.document import Document
-from clausula.formats.values import seconds
+from clausula.formats.passages import clock_seconds
 from clausula.records.errors import blame
 from clausula.records.recording import Recording
 
@@ -30,7 +30,7 @@ def read(document: Document) -> list[Recording]:
         if times := _TIMES.match(line):
             # A line that is sung several times has all its times before it.
             with blame(f"line {number}"):
-                starts = [max(round((seconds(time) or 0.0) - advance, 3), 0.0) for time in _TIME.findall(times[0])]
+                starts = [max(round(clock_seconds(time) - advance, 3), 0.0) for time in _TIME.findall(times[0])]
             timed += [(start, [line[times.end() :]]) for start in starts]
         elif timed and not _TAG.fullmatch(line):
             timed[-1][1].append(line)

@@ -18,6 +18,7 @@ _OTHER_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _NEXT_SEGMENT = re.compile(r"\n(?=\ufeff?WEBVTT *+\n(?:\n|X-TIMESTAMP-MAP))")
 _MEDIA_TIME, _LOCAL_TIME = re.compile(r"MPEGTS:(\d{1,15})"), re.compile(rf"LOCAL:({TIME})")
 _TICKS_A_SECOND = 90_000
+_SINGLE_BREAK = re.compile(r"[^\n]\n[^\n]")
 
 
 def recognises(document: Document) -> bool:
@@ -25,7 +26,11 @@ def recognises(document: Document) -> bool:
 
 
 def read(document: Document) -> list[Recording]:
-    segments = _NEXT_SEGMENT.split(with_padded_fractions(document.text))
+    text = document.text
+    # In a Word document, or after a second conversion of its line ends, every line has a blank one after it.
+    if "-->" in text and not _SINGLE_BREAK.search(text):
+        text = text.replace("\n\n", "\n")
+    segments = _NEXT_SEGMENT.split(with_padded_fractions(text))
     cues = _joined_segments(segments) if len(segments) > 1 else _segment_captions(segments[0])
     language = next((found[1] for line in document.head[:5] if (found := _LANGUAGE.fullmatch(line))), None)
     return [Recording(caption_words(cues), language=language)]
