@@ -110,8 +110,9 @@ def words_of(passages: Iterable[Word]) -> list[Word]:
 
 
 def _parted_at_arrows(passage: Word) -> list[Word]:
-    """Text that was copied from captions has their >> before a new speaker."""
-    if ">>" not in passage.text:
+    """Text that was copied from captions has their >> before a new speaker. It has no names and no end times."""
+    is_caption = passage.start is not None or passage.text.startswith(">> ")
+    if ">>" not in passage.text or not is_caption or passage.speaker is not None or passage.end is not None:
         return [passage]
     *earlier, last = _ARROWS.split(passage.text)
     turns = [Word(text, speaker=passage.speaker, ends_paragraph=True) for text in earlier]
