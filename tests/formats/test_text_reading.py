@@ -127,6 +127,11 @@ def test_double_spacing_ends_no_paragraph_in_wrapped_text():
     assert [word.text for word in words(f"{paragraph}\n\n\n{paragraph}") if word.ends_paragraph] == ["end"]
 
 
+def test_a_turn_lasts_until_the_next_unless_they_overlap():
+    text = f"Ann  0:00\nis it all done\nBo  0:02\n{'yes ' * 20}\nAnn  0:03\nmm-hm\nBo  0:50\nso"
+    assert [(word.text, word.end) for word in words(text) if word.end] == [("done", 2)]
+
+
 def test_teams_older_times_count_milliseconds_without_padding():
     assert [word.end for word in words(LAYOUTS["Teams' older export"]) if word.end] == [3.25, 6.09, 67]
 

@@ -19,6 +19,8 @@ _FREQUENCIES = "\\\t"
 _INITIALS = re.compile(r"[^\W\d_a-z]{1,3}")
 _MARKDOWN_HEADING = re.compile(r"#{1,6} ")
 _TELLING_LINES = 200
+# Words a second.
+_SLOWEST, _FASTEST = 1.0, 6.0
 
 
 @dataclass
@@ -49,7 +51,7 @@ def read(document: Document) -> list[Recording]:
     _take_names(turns)
     _drop_titles(turns)
     passages = [passage for turn in turns for passage in _passages(turn)]
-    return [Recording(tidy(words_of(attributed(pieces_joined(untagged(passages))))))]
+    return [Recording(tidy(_with_turn_ends(words_of(attributed(pieces_joined(untagged(passages)))))))]
 
 
 def write_labels(segmentations: Sequence[Segmentation]) -> str:
@@ -135,3 +137,18 @@ def _passages(turn: _Turn) -> list[Word]:
         return [Word(turn.lines[0].text if turn.lines else "", start, end, turn.speaker)] if turn.stamp else turn.lines
     first, *inner, last = turn.lines
     return [first._replace(start=start, speaker=turn.speaker), *inner, Word(last.text, None, end)]
+
+
+def _with_turn_ends(words: list[Word]) -> list[Word]:
+    """A turn that has only a start lasts until the next speaker's, unless its length shows an overlap or a silence."""
+    starts = [(index, word.start) for index, word in enumerate(words) if word.start is not None]
+    ended = list(words)
+    for (first, start), (stop, end) in pairwise(starts):
+        last, count = words[stop - 1], stop - first
+        if (
+            last.end is None
+            and last.speaker != words[stop].speaker
+            and count / _FASTEST <= end - start <= count / _SLOWEST
+        ):
+            ended[stop - 1] = last._replace(end=end)
+    return ended

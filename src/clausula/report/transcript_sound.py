@@ -56,10 +56,13 @@ class Excerpt:
         position = 0
         for block in self.audio.blocks(rate) if self.spans else ():
             first, position = position, position + block.shape[1]
-            kept = block[:, max(edges[0] - first, 0) : edges[-1] - first]
-            places = max(first, edges[0]) + np.arange(kept.shape[1])
-            if kept.size:
-                yield np.where(np.searchsorted(edges, places, side="right") % 2 == 1, kept, np.float32(0))
+            within = np.clip(edges - first, 0, block.shape[1])
+            if within[0] < within[-1]:
+                muted = block.copy()
+                gaps = within[1:-1].reshape(-1, 2)
+                for start, stop in gaps[gaps[:, 0] < gaps[:, 1]]:
+                    muted[:, start:stop] = 0
+                yield muted[:, within[0] : within[-1]]
             if position >= edges[-1]:
                 return
 
