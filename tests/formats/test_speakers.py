@@ -44,6 +44,27 @@ def test_a_flicker_is_steadied_and_a_remark_is_not(text, given, expected):
     assert repairs.total() == (given != expected)
 
 
+@pytest.mark.parametrize(
+    ("text", "given", "expected"),
+    [
+        ("We took the early train to Leeds.", "AABBAAA", "AAAAAAA"),
+        ("we took the early train to leeds", "AABBBAA", "AAAAAAA"),
+        ("We missed it. So we walked home.", "AAABBAA", "AAAAAAA"),
+        ("We took the early train. That was wise.", "AAABBBBB", "AAAAABBB"),
+        ("We walked. It was far too long a way.", "AAAAABBBB", "AABBBBBBB"),
+        ("We took the Hang on. early train.", "AAABBAA", "AAABBAA"),
+        ("We walked. Did you? It was far.", "AABBAAA", "AABBAAA"),
+        ("we took oh really the train", "AABBAA", "AABBAA"),
+        ("we took | not again | the train", "AABBAA", "AABBAA"),
+        ("we took the very early morning train", "AABBBBA", "AABBBBA"),
+    ],
+)
+def test_up_to_three_words_go_back_to_their_sentence(text, given, expected):
+    repairs = Counter()
+    assert labels_of(steady_speakers(labelled(text, given), repairs)) == expected
+    assert repairs.total() == sum(map(str.__ne__, given, expected))
+
+
 def test_a_word_said_over_another_keeps_its_speaker():
     words = [Word("we", 0, 0.5, "A"), Word("but", 0.2, 0.5, "B"), Word("went", 0.5, 1, "A")]
     assert labels_of(steady_speakers(words)) == "ABA"
@@ -87,6 +108,12 @@ def test_recordings_are_matched_by_name(diarised):
     assert labels_of(assign_speakers([Recording(words)], path, name="two")[0].words) == "B"
     with pytest.raises(ClausulaError, match=r"turns\.rttm: has no recording named 'six'; it has \['one', 'two'\]"):
         assign_speakers([Recording(words, "six")], path)
+
+
+def test_names_in_a_diarisers_file_may_have_spaces(diarised):
+    path = diarised(("day one", 0, 1, "Ann Lee"), ("day 2", 0, 1, "Bo"))
+    named = assign_speakers([Recording(tuple(timed_words("hello")), name) for name in ("day one", "day 2")], path)
+    assert [recording.words[0].speaker for recording in named] == ["Ann Lee", "Bo"]
 
 
 def test_assignment_needs_times_and_turns(diarised):

@@ -1,9 +1,12 @@
 """Giving words their speakers from a diariser's turns, and steadying labels that flicker."""
 
 import unicodedata
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from operator import ne
 from pathlib import Path
 
 from clausula.formats.document import Document
@@ -24,6 +27,9 @@ _POSSIBLE_RESPONSES = frozenset(
     """absolutely ah alright cool correct exactly good great nice no oh ok okay really right sorry sure thanks true
     what""".split()  # noqa: SIM905
 )
+_OPENERS = frozenset("are can could did do does how i is thank that's was what when where who why you".split())  # noqa: SIM905
+_DASHES = ("-", "–", "—")
+_LONGEST_FLICKER = 3
 _AUDIBLE_PAUSE = 0.3
 _SIMULTANEOUS = 0.08
 _LONGEST_RESPONSE = 1.5
@@ -47,6 +53,19 @@ def assign_speakers(
         return tuple(_with_turns(each, _rows_for(each, name, diarised), repairs) for each in recordings)
 
 
+def with_speakers_from(turns: Mapping[float, str | None], words: Sequence[Word]) -> Sequence[Word]:
+    """Words that lack a speaker take that of the turn in which they start. `turns` has each turn's start."""
+    if not any(turns.values()):
+        return words
+    starts = sorted(turns)
+    named, speaker = [], turns[starts[0]]
+    for word in words:
+        if word.start is not None:
+            speaker = turns[starts[max(bisect_right(starts, word.start) - 1, 0)]]
+        named.append(word if word.speaker else word._replace(speaker=speaker))
+    return named
+
+
 def unify_speakers(recording: Recording) -> Recording:
     """Names that differ only in case, spacing or Unicode form become one speaker, spelled as most words have it."""
     counts = Counter(word.speaker for word in recording.words)
@@ -68,52 +87,74 @@ def speaker_key(name: str) -> str:
 
 
 def steady_speakers(words: Sequence[Word], repairs: Counter[str] | None = None) -> tuple[Word, ...]:
-    """Words in spoken order, where one that a diariser took out of its speaker's sentence is given back."""
+    """Words in spoken order, where up to three that a diariser took out of their speaker's sentence are given back."""
     steady = list(words)
-    for index in range(1, len(words) - 1):
-        before, word, after = steady[index - 1 : index + 2]
-        if before.speaker == after.speaker:
-            flickers = word.speaker != before.speaker and before.speaker is not None and _is_within(before, word, after)
-            owner = before if flickers else word
-        else:
-            owner = _owner_at_change(before, word, after)
-        if owner.speaker != word.speaker:
-            steady[index] = word._replace(speaker=owner.speaker)
-            if repairs is not None:
-                repairs["flickered to another speaker"] += 1
+    changes = [index for index in range(1, len(words)) if words[index].speaker != words[index - 1].speaker]
+    # Flickers go first, so that neither of their edges is taken for a change of turn.
+    for first, stop in pairwise(changes):
+        before, after = steady[first - 1], steady[stop]
+        is_enclosed = before.speaker == after.speaker and before.speaker not in (None, steady[first].speaker)
+        if is_enclosed and stop - first <= _LONGEST_FLICKER and _is_within(before, steady[first:stop], after):
+            steady[first:stop] = [word._replace(speaker=before.speaker) for word in steady[first:stop]]
+    for change in changes:
+        moved, speaker = _misplaced_at(change, steady)
+        for index in moved:
+            steady[index] = steady[index]._replace(speaker=speaker)
+    if repairs is not None and (count := sum(map(ne, steady, words)) if changes else 0):
+        repairs["flickered to another speaker"] += count
     return tuple(steady)
 
 
-def _is_within(before: Word, word: Word, after: Word) -> bool:
-    """Whether a word between two of another speaker's belongs with them."""
-    if word.speaker is None:
+def _is_within(before: Word, run: Sequence[Word], after: Word) -> bool:
+    """Whether one speaker's words between two of another's belong with those."""
+    first, last = run[0], run[-1]
+    if first.speaker is None:
         return True
-    gaps, form = (_gap(before, word), _gap(word, after)), plain(word.text)
-    if form in _RESPONSES or _overlaps(before, word) or _overlaps(word, after):
+    opening = plain(first.text)
+    if opening in _RESPONSES or _overlaps(before, first) or _overlaps(last, after):
         return False
-    ends_before, ends = marked_ending(before.text, word.text), marked_ending(word.text, after.text)
-    is_apart = (ends_before or gaps[0] >= _AUDIBLE_PAUSE, ends or gaps[1] >= _AUDIBLE_PAUSE)
-    if form in _POSSIBLE_RESPONSES:
-        return not (any(is_apart) or spelling(word.text).trail or word.text[:1].isupper())
+    ends_before, ends = marked_ending(before.text, first.text), marked_ending(last.text, after.text)
+    is_apart = (ends_before or _gap(before, first) >= _AUDIBLE_PAUSE, ends or _gap(last, after) >= _AUDIBLE_PAUSE)
+    if _is_response(run):
+        return len(run) == 1 and not (any(is_apart) or spelling(last.text).trail or first.text[:1].isupper())
+    if len(run) > 1 and not ends_before and not ends:
+        # With no mark to go by, several words are a remark if they follow a pause or open as remarks do.
+        return not any(is_apart) and not before.text.endswith(_DASHES) and opening not in _OPENERS
     # A capital and a full stop make a sentence of their own, even inside another's.
-    return not all(is_apart) and not (ends and word.text[:1].isupper() and after.text[:1].islower())
+    is_sentence = ends and first.text[:1].isupper() and (len(run) > 1 or after.text[:1].islower())
+    return not all(is_apart) and not is_sentence and (len(run) == 1 or bool(ends) or not after.text[:1].isupper())
 
 
-def _owner_at_change(before: Word, word: Word, after: Word) -> Word:
-    """A change of speaker that is one word away from a marked sentence end is moved to it."""
-    if plain(word.text) in _RESPONSES or plain(word.text) in _POSSIBLE_RESPONSES:
-        return word
-    ends_before, ends = marked_ending(before.text, word.text), marked_ending(word.text, after.text)
-    if word.speaker == after.speaker and ends and not ends_before and _runs_on(before, word):
-        return before
-    if word.speaker == before.speaker and ends_before and not ends and _runs_on(word, after):
-        return after
-    return word
+def _misplaced_at(change: int, words: Sequence[Word]) -> tuple[range, str | None]:
+    """The words between a change of speaker and a marked sentence end that it narrowly misses, and whose they are."""
+    before, after = words[change - 1], words[change]
+    if before.speaker != after.speaker and _runs_on(before, after):
+        for count in range(1, _LONGEST_FLICKER + 1):
+            early, late = range(change, change + count), range(change - count, change)
+            if _ends_at(early[-1], words) and _can_move(early, words):
+                return early, before.speaker
+            if _ends_at(late[0] - 1, words) and _can_move(late, words):
+                return late, after.speaker
+    return range(0), None
+
+
+def _ends_at(index: int, words: Sequence[Word]) -> bool:
+    return 0 <= index < len(words) - 1 and marked_ending(words[index].text, words[index + 1].text) is not None
+
+
+def _can_move(places: range, words: Sequence[Word]) -> bool:
+    run = words[places.start : places.stop]
+    return not _is_response(run) and len({word.speaker for word in run}) == 1
+
+
+def _is_response(run: Sequence[Word]) -> bool:
+    return all(plain(word.text) in _RESPONSES or plain(word.text) in _POSSIBLE_RESPONSES for word in run)
 
 
 def _runs_on(word: Word, following: Word) -> bool:
-    is_unbroken = following.text[:1].islower() and not word.text.endswith(("-", "–", "—"))
-    return is_unbroken and _gap(word, following) < _AUDIBLE_PAUSE and not _overlaps(word, following)
+    is_unbroken = not following.text[:1].isupper() and not word.text.endswith(_DASHES)
+    is_close = _gap(word, following) < _AUDIBLE_PAUSE and not _overlaps(word, following)
+    return is_unbroken and is_close and not marked_ending(word.text, following.text)
 
 
 def _gap(word: Word, following: Word) -> float:

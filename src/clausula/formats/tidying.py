@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from operator import ne
 
+from clausula.formats.time_faults import check_seconds, moved_on
 from clausula.records.words import Word, spread_over
 from clausula.text.marks import CLOSERS, PAUSE_MARKS, SENTENCE_MARKS
 from clausula.text.scripts import is_unspaced
@@ -44,14 +46,19 @@ def tidy(items: Iterable[Word]) -> tuple[Word, ...]:
             continue
         if text[:1] in _TAG_OPENERS:
             text, resume = _after_tag(listed, index)
+        if text in ("¿", "¡") and index + 1 < len(listed):
+            listed[index + 1] = listed[index + 1]._replace(text=text + listed[index + 1].text.strip())
+            continue
         if not text:
             if item.ends_paragraph and words:
                 words[-1] = words[-1]._replace(ends_paragraph=True)
             continue
         if text[0] not in _MARKS or text.strip(_MARKS + CLOSERS):
             if text != item.text:
-                item = item._replace(text=text)
-                if words and listed[index].text[0].isspace() and meet_unspaced(words[-1].text, text):
+                item = Word(text, *item[1:])
+            if words and not (text.isascii() and words[-1].text.isascii()):
+                is_spaced = listed[index].text[0] == " " or listed[index - 1].text[-1:] == " "
+                if is_spaced and meet_unspaced(words[-1].text, text):
                     item = item._replace(after_space=True)
             latest[item.speaker] = len(words)
             words.append(item)
@@ -126,8 +133,24 @@ def running_words(text: str, start: float | None, end: float | None, speaker: st
     return words
 
 
+def words_in(item: Word) -> list[Word]:
+    """The words of an item that may be running text. One that is a single word, or a space, stays as it is."""
+    text = item.text.strip()
+    if not text or text.isalnum():
+        return [item]
+    words = running_words(*item[:4])
+    return [item] if len(words) == 1 and words[0].text == text else words
+
+
 def mend_times(words: Iterable[Word], repairs: Counter[str]) -> tuple[Word, ...]:
-    """The words, none ending before it starts. Those, and words that lack times among timed ones, are counted."""
+    """The words on one clock, none ending before it starts. Repairs, and words that lack times, are counted.
+
+    Times that cannot be seconds are refused.
+    """
+    given = list(words)
+    check_seconds(given)
+    if (words := moved_on(given)) is not given:
+        repairs["had times that restart every 30 s"] += sum(map(ne, words, given))
     mended = []
     untimed, is_timed, is_open = 0, False, False
     for word in words:

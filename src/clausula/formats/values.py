@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+from datetime import timedelta
 from numbers import Real
 from typing import Any
 
@@ -13,7 +14,9 @@ LATEST_TIME = 10_000 * 3600.0
 _NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "-", "*", "--undefined--"})
 _CLOCK = re.compile(r"(?:(\d{1,9}):)?(\d{1,9}):(\d\d?(?:\.\d*)?)")
 _NUMBER = re.compile(r"(-?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?) ?(?:s|secs?|seconds?|(ms))?")
+_ISO_DURATION = re.compile(r"pt(?:(\d{1,9})h)?(?:(\d{1,9})m)?(?:(\d{1,9}(?:\.\d*)?)s)?")
 _GROUPING = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}\b)")
+_NUMERALS = (str, int, Real)
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 60
 
@@ -21,6 +24,7 @@ _BRIEF.maxstring = _BRIEF.maxother = 60
 def seconds(value: object, per_second: int = 1) -> float | None:
     """A time given as a number, as text with a decimal point or comma, or as [hours:]minutes:seconds.
 
+    Services also write "1.5s", "PT1.5S" and {"seconds": 1, "nanos": 500000000}.
     `per_second` is 1000 where bare numbers count milliseconds.
     """
     if type(value) is float:
@@ -93,9 +97,9 @@ def shown(value: object) -> str:
 
 
 def _as_time(value: object, per_second: int) -> float:
-    if isinstance(value, str | int | Real) and not isinstance(value, bool):
+    if isinstance(value, _NUMERALS) and not isinstance(value, bool):
         try:
-            return float(value) / per_second
+            return float(value[:-1]) if isinstance(value, str) and value[-1:] == "s" else float(value) / per_second
         except OverflowError:
             return math.inf
         except ValueError:
@@ -104,6 +108,10 @@ def _as_time(value: object, per_second: int) -> float:
             return math.nan
         if number := _NUMBER.fullmatch(text):
             return float(number[1]) / (1000 if number[2] else per_second)
-        if clock := _CLOCK.fullmatch(text):
-            return round(int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3]), 9)
+        if clock := _CLOCK.fullmatch(text) or _ISO_DURATION.fullmatch(text):
+            return round(int(clock[1] or 0) * 3600 + int(clock[2] or 0) * 60 + float(clock[3] or 0), 9)
+    elif isinstance(value, timedelta):
+        return value.total_seconds()
+    elif isinstance(value, dict) and value.keys() <= {"seconds", "nanos"}:
+        return round(_as_time(value.get("seconds", 0), 1) + _as_time(value.get("nanos", 0), 10**9), 6)
     raise ClausulaError(f"{shown(value)} is not a time in seconds")

@@ -1,29 +1,36 @@
 """Word times as arrays, and the order in which words were spoken."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from clausula.records.words import Word, speaker_streams
-from clausula.runtime.arrays import Floats, Indices
+from clausula.runtime.arrays import Flags, Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """The starts and ends of a recording's words, NaN where unknown, and each speaker's positions among them."""
+    """The starts and ends of a recording's words, NaN where unknown, and each speaker's positions among them.
+
+    `openers` are the positions of untimed words that follow a full stop, and so lie nearer to the words after them.
+    """
 
     start: Floats
     end: Floats
     streams: tuple[Indices, ...]
+    openers: tuple[int, ...] = field(default=(), kw_only=True)
 
     @classmethod
     def of(cls, words: Sequence[Word]) -> "Timeline":
+        streams = speaker_streams(words).values()
         return cls(
             np.array([word.start for word in words], dtype=np.float64),
             np.array([word.end for word in words], dtype=np.float64),
-            tuple(np.array(stream, dtype=np.intp) for stream in speaker_streams(words).values()),
+            tuple(np.array(stream, dtype=np.intp) for stream in streams),
+            openers=tuple(position for stream in streams for position in _openers(words, stream)),
         )
 
     @cached_property
@@ -55,8 +62,10 @@ class Timeline:
         edges = np.column_stack([self.start, self.end])
         if not self.is_timed or not np.isnan(edges).any():
             return Timeline(self.start.copy(), self.end.copy(), self.streams)
+        opens = np.zeros(len(edges), dtype=bool)
+        opens[list(self.openers)] = True
         for stream in self.streams:
-            edges[stream] = _fill_stream(edges[stream])
+            edges[stream] = _fill_stream(_with_openers_placed(edges[stream], opens[stream]))
         # A speaker with no times at all is placed by the neighbouring rows.
         edges = _fill_stream(edges)
         return Timeline(edges[:, 0], edges[:, 1], self.streams)
@@ -70,6 +79,24 @@ class Timeline:
 
 _USUAL_WORD = 0.3
 _LONGEST_WORD = 1.0
+_STOPS = (".", "?", "!", "。", "？", "！")
+
+
+def _openers(words: Sequence[Word], stream: list[int]) -> Iterator[int]:
+    for before, position in pairwise(stream):
+        if words[position].start is None and words[before].end is not None and words[before].text.endswith(_STOPS):
+            yield position
+
+
+def _with_openers_placed(edges: Floats, opens: Flags) -> Floats:
+    """A start for each opener, as long before the next known time as its words usually take."""
+    openers, times = np.flatnonzero(opens), edges.ravel()
+    known = np.flatnonzero(~np.isnan(times))
+    following = np.searchsorted(known, 2 * openers)
+    openers, following = openers[following < len(known)], known[following[following < len(known)]]
+    latest = times[following] - ((following + 1) // 2 - openers) * _USUAL_WORD
+    edges[openers, 0] = np.maximum(latest, edges[openers - 1, 1])
+    return edges
 
 
 def _fill_stream(edges: Floats) -> Floats:

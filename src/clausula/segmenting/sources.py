@@ -12,7 +12,12 @@ from clausula.formats import plain_text
 from clausula.formats.audio import AudioArray, AudioFile
 from clausula.formats.document import Document, holds_text
 from clausula.formats.reading import Transcript, read_document, read_transcript
+from clausula.formats.recognisers.accounting import check_details_read
+from clausula.formats.recognisers.table import dialect_of, holds_words
 from clausula.formats.speakers import assign_speakers
+from clausula.formats.tables.table import word_by_headings
+from clausula.formats.time_faults import check_order
+from clausula.formats.tokens import whole_words
 from clausula.formats.values import seconds, shown, speaker_name, word_from
 from clausula.records.audio import Audio
 from clausula.records.errors import ClausulaError, blame
@@ -24,6 +29,10 @@ from clausula.text.language import language_code
 FilePath = str | os.PathLike[str]
 Source = FilePath | Mapping[str, Any] | Iterable[Any]
 AudioSource = FilePath | np.ndarray | tuple[np.ndarray, float]
+
+_ATTRIBUTES = ("word", "text", "start", "end", "speaker", "start_time", "end_time", "speaker_id", "speaker_label")
+_OPENING_MESSAGES = 5
+_PROBED_ITEMS = 500
 
 
 @dataclass(frozen=True)
@@ -150,25 +159,31 @@ def _transcript(source: Source | None, text: str | None, reading: Reading) -> Tr
     if hasattr(source, "columns") and hasattr(source, "to_dict"):
         # A data frame iterates over its column names.
         return read_document(Document.of_json(source.to_dict("records")))
-    if isinstance(source, Mapping) or hasattr(source, "model_dump"):
+    if isinstance(source, Mapping) or hasattr(source, "model_dump") or is_dataclass(source):
         return read_document(Document.of_json(_as_json(source)))
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise ClausulaError(f"cannot segment {shown(source)}: give a path, a recogniser's dict or a list of words")
     items = list(source)
-    if items and _is_segment(items[0]):
+    # A live session opens with messages that hold no words.
+    if any(map(_is_result, items[:_OPENING_MESSAGES])):
         return read_document(Document.of_json(list(map(_as_json, items))))
     words: list[Word] = []
     try:
-        words.extend(map(as_word, items))
+        words.extend(map(_as_item, items))
     except ClausulaError as error:
         raise ClausulaError(f"word {len(words)}: {error}") from error
-    return Transcript.mended([Recording(tuple(word for word in words if word.text))], "word list")
+    # A recogniser's tokens show by their spaces where words begin.
+    recording = Recording(tuple(word for word in map(_stripped, whole_words("", words)) if word.text))
+    check_order(recording.words)
+    check_details_read([dict(item) for item in items[:_PROBED_ITEMS] if isinstance(item, Mapping)], [recording])
+    return Transcript.mended([recording], "word list")
 
 
-def _is_segment(item: object) -> bool:
-    """Whether a list's item is one of Whisper's segments or Vosk's results, which hold several words."""
-    keys = ("words", "result", "alternatives", "tokens", "timestamp")
-    return any(key in item if isinstance(item, Mapping) else hasattr(item, key) for key in keys)
+def _is_result(item: object) -> bool:
+    """Whether a list's item is a recogniser's segment or message, which holds several words."""
+    if isinstance(item, Mapping):
+        return holds_words(dict(item)) or dialect_of(dict(item)) is not None
+    return any(hasattr(item, key) for key in ("words", "alternatives", "tokens", "timestamp"))
 
 
 def _as_json(value: Any) -> Any:
@@ -180,17 +195,22 @@ def _as_json(value: Any) -> Any:
 
 def as_word(item: object) -> Word:
     """A word from a string, a (text, start, end, speaker) tuple, a mapping, or an object with such attributes."""
-    if isinstance(item, str):
-        word = Word(item)
-    elif isinstance(item, Word) and isinstance(item.text, str):
-        word = Word(item.text, seconds(item.start), seconds(item.end), speaker_name(item.speaker), *item[4:])
-    elif isinstance(item, Mapping):
-        word = word_from(dict(item))
-    elif hasattr(item, "word") or hasattr(item, "text"):
-        keys = ("word", "text", "start", "end", "speaker")
-        word = word_from({key: getattr(item, key) for key in keys if hasattr(item, key)})
-    elif isinstance(item, tuple | list) and 1 <= len(item) <= 4:
-        word = word_from(dict(zip(("text", "start", "end", "speaker"), item, strict=False)))
-    else:
-        raise ClausulaError(f"{shown(item)} is not a word")
+    return _stripped(_as_item(item))
+
+
+def _stripped(word: Word) -> Word:
     return word if word.text == word.text.strip() else word._replace(text=word.text.strip())
+
+
+def _as_item(item: object) -> Word:
+    if isinstance(item, str):
+        return Word(item)
+    if isinstance(item, Word) and isinstance(item.text, str):
+        return Word(item.text, seconds(item.start), seconds(item.end), speaker_name(item.speaker), *item[4:])
+    if isinstance(item, Mapping):
+        return word_by_headings(dict(item))
+    if hasattr(item, "word") or hasattr(item, "text"):
+        return word_by_headings({key: getattr(item, key) for key in _ATTRIBUTES if hasattr(item, key)})
+    if isinstance(item, tuple | list) and 1 <= len(item) <= 4:
+        return word_from(dict(zip(("text", "start", "end", "speaker"), item, strict=False)))
+    raise ClausulaError(f"{shown(item)} is not a word")

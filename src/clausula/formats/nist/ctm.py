@@ -13,6 +13,7 @@ _ROW = re.compile(
     rf"{syntax.RECORDING_AND_CHANNEL}{syntax.TIME}\s++{syntax.TIME}\s++\S++(?:\s++(?:{syntax.TIME}|<?NA>?)(?:\s++\S++){{0,2}})?\s*"
 )
 _NO_SPEAKER = ("unknown", "null", "NA", "<NA>")
+_NOT_WORDS = ("non-lex", "misc", "noscore")
 _Row = tuple[str, float | None, float | None, str | None, str]
 
 
@@ -27,11 +28,12 @@ def read(document: Document) -> list[Recording]:
 
     def take(fields: list[str]) -> None:
         nonlocal in_later_alternative
-        text, start = syntax.without_annotations(fields[4]), seconds(fields[2])
+        text, start = syntax.spoken_form(fields[4]), seconds(fields[2])
         if text[:1] == "<" and text.upper() in ("<ALT>", "<ALT_END>"):
             in_later_alternative = text.upper() == "<ALT>"
         rows = recordings.setdefault(fields[0], [])
-        if not (in_later_alternative or text == "@" or is_noise(text)):
+        is_word = text != "@" and not is_noise(text) and (len(fields) < 7 or fields[6].lower() not in _NOT_WORDS)
+        if is_word and not in_later_alternative:
             speaker = fields[7] if len(fields) > 7 and fields[7] not in _NO_SPEAKER else None
             rows.append((text, start, end_after(start, seconds(fields[3])), speaker, fields[1]))
 

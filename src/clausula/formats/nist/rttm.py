@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from clausula.formats.document import Document
@@ -17,7 +18,8 @@ from clausula.records.words import UNIT_KINDS, UNIT_TYPES, UnitKind, UnitType, W
 
 _ROW = re.compile(
     r"\s*+(?i:SEGMENT|NOSCORE|NO_RT_METADATA|LEXEME|NON-LEX|NON-SPEECH|FILLER|EDIT|SU|IP|CB|A/P|SPEAKER|SPKR-INFO)"
-    rf"\s++\S++\s++\S++\s++(?:{syntax.TIME}\*?|<NA>)\s++(?:{syntax.TIME}\*?|<NA>)(?:\s.*)?"
+    rf"(?:\s++\S++\s++\S++|(?:\s++\S++){{3,30}}?(?=(?:\s++\S++){{2}}\s++<NA>))"
+    rf"\s++(?:{syntax.TIME}\*?|<NA>)\s++(?:{syntax.TIME}\*?|<NA>)(?:\s.*)?"
 )
 _NONE = "<NA>"
 _OUR_HEADING = ";; Clausula "
@@ -57,7 +59,7 @@ def parse(document: Document) -> dict[str, Rows]:
     recordings: dict[str, Rows] = {}
 
     def take(fields: list[str]) -> None:
-        row_type, name, channel, begin, length, text, subtype, label = fields[:8]
+        row_type, name, channel, begin, length, text, subtype, label = _with_whole_names(fields)[:8]
         rows = recordings.get(name) or recordings.setdefault(name, Rows())
         row_type, speaker = row_type.upper(), None if label == _NONE else label
         # A star marks a time that was estimated.
@@ -81,6 +83,17 @@ def write(segmentations: Sequence[Segmentation], default_name: str = "recording"
     for segmentation in segmentations:
         rows += _recording_rows(segmentation, _field(segmentation.recording.name or default_name))
     return "\n".join(rows) + "\n"
+
+
+def _with_whole_names(fields: list[str]) -> list[str]:
+    """Diarisers write the names of files and speakers with their spaces, which the format does not allow."""
+    if fields[0].upper() != "SPEAKER":
+        return fields
+    blank = next((at for at in range(5, len(fields) - 2) if fields[at] == fields[at + 1] == _NONE), None)
+    if blank is None:
+        return fields
+    label = [fields[blank + 2], *takewhile(lambda field: field != _NONE, fields[blank + 3 : -2])]
+    return [fields[0], " ".join(fields[1 : blank - 3]), *fields[blank - 3 : blank + 2], " ".join(label)]
 
 
 def _recording(name: str, rows: Rows, kind: UnitKind | None) -> Recording:

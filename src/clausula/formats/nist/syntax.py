@@ -12,6 +12,7 @@ TIME = r"(?:-?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:[eE][-+]?\d++)?|\*)"
 # "I counted 1 2 3" has the shape of a row too, so either the channel must look like one or a time have decimals.
 RECORDING_AND_CHANNEL = r"\s*+\S++\s++(?:[A-Dab]|<?NA>?|(?=\S*\d)\S++|\S++(?=.{0,80}?\d[.,]\d++\s++\d))\s++"
 _CHANNELS = "NIST channels"
+_SCORING_BRACKETS = re.compile(r"^\(([^()]++)\)$|\(\d\)")
 _COMMENT = (";;", "#")
 
 
@@ -46,8 +47,12 @@ def channels_of(original: Original | None) -> dict[str | None, str]:
     return {speaker or None: channel for channel, _, speaker in (line.partition(" ") for line in lines) if channel}
 
 
-def without_annotations(token: str) -> str:
-    r"""A word without the tags that follow a semicolon. `\;` is a semicolon in the word, as is one at its end."""
-    if token.find(";") in (-1, len(token) - 1):
-        return token
-    return re.sub(r"(?<!\\);.*", "", token).replace("\\;", ";")
+def spoken_form(token: str) -> str:
+    r"""A word without the notation for scoring it.
+
+    Tags follow a semicolon, though `\;` is a semicolon in the word, as is one at its end. A word in round brackets may
+    be left out without penalty. TED-LIUM and Sphinx number pronunciations, as in "the(2)".
+    """
+    if token.find(";") not in (-1, len(token) - 1):
+        token = re.sub(r"(?<!\\);.*", "", token).replace("\\;", ";")
+    return _SCORING_BRACKETS.sub(r"\1", token) if "(" in token else token

@@ -6,7 +6,7 @@ from typing import Any
 from clausula.formats.document import Document
 from clausula.formats.tidying import tidy
 from clausula.formats.tokens import Span, with_marks_at, with_marks_of
-from clausula.formats.values import first_object, objects, seconds, text_at
+from clausula.formats.values import first_object, objects, seconds, speaker_name, text_at
 from clausula.records.recording import Recording
 from clausula.records.words import Phone, Word
 
@@ -29,7 +29,7 @@ def read(document: Document) -> list[Recording]:
 def _word(item: dict[str, Any]) -> Word:
     text, start = text_at(item, "word") or text_at(item, "alignedWord"), seconds(item.get("start"))
     phones = () if start is None else _phones(objects(item.get("phones"), "phones"), start)
-    return Word(text, start, seconds(item.get("end")), None, None, phones)
+    return Word(text, start, seconds(item.get("end")), speaker_name(item.get("speaker")), None, phones)
 
 
 def _phones(items: list[dict[str, Any]], start: float) -> tuple[Phone, ...]:

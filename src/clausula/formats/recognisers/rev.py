@@ -3,6 +3,7 @@
 from typing import Any
 
 from clausula.formats.document import Document
+from clausula.formats.recognisers.repeats import settled
 from clausula.formats.tidying import LONGEST_WORD, is_noise, running_words, tidy
 from clausula.formats.values import first_object, objects, seconds, speaker_name, text_at
 from clausula.records.recording import Recording
@@ -10,12 +11,16 @@ from clausula.records.words import Word
 
 
 def recognises(document: Document) -> bool:
-    return isinstance(document.json, dict) and "monologues" in document.json
+    if isinstance(document.json, list):
+        return any("elements" in first_object(message) for message in document.json[:2])
+    return bool(first_object(document.json).keys() & {"monologues", "elements"})
 
 
 def read(document: Document) -> list[Recording]:
-    monologues = objects(document.json["monologues"], "monologues")
-    return [Recording(tidy(word for monologue in monologues for word in _words(monologue)))]
+    """A live stream's messages have the form of monologues."""
+    content = document.json
+    monologues = objects(content if isinstance(content, list) else content.get("monologues", [content]), "monologues")
+    return [Recording(tidy(word for monologue in settled(monologues) for word in _words(monologue)))]
 
 
 def _words(monologue: dict[str, Any]) -> list[Word]:

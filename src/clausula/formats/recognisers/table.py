@@ -1,20 +1,90 @@
-"""The recognisers whose JSON is read, the strict before the lenient."""
+"""The readers of JSON, the strict before the lenient. Each must account for all that a file holds."""
+
+from collections.abc import Callable
+from functools import partial
 
 from clausula.formats.captions import json3
+from clausula.formats.document import Document
 from clausula.formats.reader import Reader
-from clausula.formats.recognisers import assemblyai, aws, deepgram, gentle, google, rev, vosk, whisper, whisper_cpp
+from clausula.formats.recognisers import gentle, rev, session, vosk, whisper, whisper_cpp
+from clausula.formats.recognisers.accounting import check_all_read
+from clausula.formats.recognisers.dialect import Dialect, Message
+from clausula.formats.recognisers.dialects import DIALECTS
+from clausula.formats.recognisers.paths import value_at
 from clausula.formats.tables import table
+from clausula.formats.time_faults import check_order
+from clausula.formats.values import first_object, shown
+from clausula.records.errors import ClausulaError
+from clausula.records.recording import Recording
+
+_Read = Callable[[Document], list[Recording]]
+_RESULT_KEYS = frozenset(
+    {"words", "result", "partial", "alternatives", "tokens", "segments", "chunks", "transcription", "elements"}
+)
+_FAILURE = "error.message error err_msg"
+# Formats that are known but not read, by the paths that show them.
+_OTHER_FORMATS = {
+    "Gladia": "result.transcription.utterances transcription.utterances data.utterance payload.data.utterance",
+    "Soniox": "tokens.0.start_ms",
+    "the Montreal Forced Aligner": "tiers.words.entries",
+    "Lhotse": "supervisions",
+    "Label Studio": "annotations.0.result",
+    "Google Video Intelligence": "annotationResults annotation_results response.annotationResults",
+}
+
+
+def dialect_of(message: Message) -> Dialect | None:
+    return next((dialect for dialect in DIALECTS if dialect.recognises(message)), None)
+
+
+def holds_words(message: Message) -> bool:
+    """Whether an object is a segment or a result, and no single word."""
+    return not _RESULT_KEYS.isdisjoint(message) or isinstance(message.get("timestamp"), list | tuple)
+
+
+def _accounted(read: _Read, *optional: str) -> _Read:
+    def checked(document: Document) -> list[Recording]:
+        recordings = read(document)
+        check_all_read(document.json, recordings, optional=optional)
+        return recordings
+
+    return _in_order(checked)
+
+
+def _in_order(read: _Read) -> _Read:
+    def checked(document: Document) -> list[Recording]:
+        recordings = read(document)
+        for recording in recordings:
+            check_order(recording.words)
+        return recordings
+
+    return checked
+
+
+def _refusal(document: Document) -> str | None:
+    content = first_object(document.json)
+    if name := next((name for name, signs in _OTHER_FORMATS.items() if value_at(content, signs)), None):
+        return f"JSON from {name} cannot be read; save the words as subtitles or a table of speaker,start,end,word"
+    if (failure := value_at(content, _FAILURE)) and not value_at(content, "text segments.0 words.0"):
+        return f"the recogniser gave no transcript: {shown(failure)}"
+    return None
+
+
+def _refuse(document: Document) -> list[Recording]:
+    raise ClausulaError(_refusal(document))
+
 
 JSON_READERS = (
-    Reader("AWS", aws.recognises, aws.read, by_machine=True, diarised=True),
-    Reader("Deepgram", deepgram.recognises, deepgram.read, by_machine=True, diarised=True),
-    Reader("Google", google.recognises, google.read, by_machine=True, diarised=True),
-    Reader("AssemblyAI", assemblyai.recognises, assemblyai.read, by_machine=True, diarised=True),
-    Reader("Rev", rev.recognises, rev.read, by_machine=True, diarised=True),
-    Reader("Gentle", gentle.recognises, gentle.read),
-    Reader("YouTube json3", json3.recognises, json3.read, by_machine=True),
-    Reader("whisper.cpp", whisper_cpp.recognises, whisper_cpp.read, by_machine=True),
-    Reader("Vosk", vosk.recognises, vosk.read, by_machine=True),
-    Reader("Whisper JSON", whisper.recognises, whisper.read, by_machine=True, diarised=True),
-    Reader("JSON word list", table.recognises_list, table.read_list),
+    *(
+        Reader(each.name, partial(session.recognises, each), _in_order(partial(session.read, each)), True, True)
+        for each in DIALECTS
+    ),
+    Reader("Rev", rev.recognises, _accounted(rev.read), by_machine=True, diarised=True),
+    Reader("Gentle", gentle.recognises, _accounted(gentle.read)),
+    Reader("YouTube json3", json3.recognises, _accounted(json3.read), by_machine=True),
+    Reader("whisper.cpp", whisper_cpp.recognises, _accounted(whisper_cpp.read, "tokens"), by_machine=True),
+    Reader("Vosk", vosk.recognises, _accounted(vosk.read), by_machine=True),
+    Reader("other JSON", lambda document: _refusal(document) is not None, _refuse),
+    Reader("Whisper JSON", whisper.recognises, _accounted(whisper.read), by_machine=True, diarised=True),
+    Reader("JSON word list", table.recognises_list, _accounted(table.read_list)),
 )

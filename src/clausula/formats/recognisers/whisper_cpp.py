@@ -25,8 +25,10 @@ def read(document: Document) -> list[Recording]:
     keeps_spaces = any(text_at(segment, "text").startswith(" ") for segment in segments)
     tokens = []
     for segment in segments:
-        tokens += [] if keeps_spaces else [Word(" ")]
+        tokens += [] if keeps_spaces or not text_at(segment, "text")[:1].isprintable() else [Word("\n")]
         tokens += _tokens(segment)
+        if tokens and segment.get("speaker_turn_next") is True:
+            tokens[-1] = tokens[-1]._replace(ends_paragraph=True)
     is_translated = first_object(content.get("params")).get("translate") is True
     language = "en" if is_translated else text_at(first_object(content.get("result")), "language") or None
     return [Recording(tidy(joined(tokens)), language=language)]
@@ -39,7 +41,7 @@ def _tokens(segment: dict[str, Any]) -> list[Word]:
         return []
     tokens = [_timed(item, speaker) for item in objects(segment.get("tokens"), "tokens")]
     tokens = [token for token in tokens if not _SPECIAL_TOKEN.fullmatch(token.text)]
-    # A token that is only part of a character cannot be read.
+    # Where a program has replaced the halves of a character, the tokens no longer spell the text.
     is_usable = any(token.end for token in tokens) and not any("\ufffd" in token.text for token in tokens)
     return tokens if is_usable else [whole]
 

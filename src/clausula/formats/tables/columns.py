@@ -9,7 +9,7 @@ from clausula.formats.document import Document
 from clausula.formats.values import shown
 from clausula.records.errors import ClausulaError
 
-MILLISECONDS = frozenset({"ms", "msec", "milliseconds"})
+MILLISECONDS = frozenset({"ms", "msec", "millis", "milliseconds"})
 
 
 def name_parts(name: str) -> list[str]:

@@ -36,6 +36,7 @@ _COLUMN_NAMES = {
     "recording": ("recording", "file", "filename"),
     "gender": ("gender", "sex"),
     "punctuation": ("punctuation",),
+    "tier": ("tier", "type"),
 }
 _QUALIFIERS = MILLISECONDS | {"time", "s", "sec", "secs", "seconds", "in", "id", "name", "hh", "mm", "ss"}
 
@@ -55,11 +56,17 @@ class Header:
     @property
     def columns(self) -> dict[str, int]:
         headings = self.headings
-        return {
+        places = {
             column: headings.index(found)
             for column, names in _COLUMN_NAMES.items()
             if (found := next((name for name in names if name in headings), None))
         }
+        # An offset is the end beside an onset, and otherwise the start.
+        if "start" not in places and "offset" in headings:
+            places["start"] = headings.index("offset")
+            if places["end"] == places["start"]:
+                del places["end"]
+        return places
 
     @property
     def has_single_words(self) -> bool:
@@ -84,7 +91,9 @@ def find_header(document: Document) -> Header | None:
         rest, is_named = document.head[index + 1 : index + 20], header.has_single_words
         if len(cells) == 1 and is_named and index == 0 and 2 * sum(" " in row.strip() for row in rest) < len(rest) + 1:
             return Header(cells, line, "," if any(row.startswith('"') for row in rest) else "\t")
-        if len(columns) > 1 or (len(cells) > 1 and is_named and rest and all(delimiter in row for row in rest)):
+        if len(columns.keys() - {"tier"}) > 1 or (
+            len(cells) > 1 and is_named and rest and all(delimiter in row for row in rest)
+        ):
             return header
     return None
 
@@ -96,6 +105,8 @@ def rows_under(header: Header, document: Document, *, is_quoted: bool = False) -
     delimiter, width, needed = header.delimiter, len(header.cells), header.columns["word"] + 1
     quoting = csv.QUOTE_MINIMAL if is_quoted or _is_quoted(body, header) else csv.QUOTE_NONE
     rows = csv.reader(io.StringIO(body), delimiter=delimiter, quoting=quoting, skipinitialspace=True)  # type: ignore[arg-type]
+    # The module's limit is shared by the whole process, and a unit's words may pass it.
+    usual_limit = csv.field_size_limit(max(csv.field_size_limit(), len(body)))
     try:
         for cells in rows:
             if cells == header.cells or not "".join(cells).strip():
@@ -112,6 +123,8 @@ def rows_under(header: Header, document: Document, *, is_quoted: bool = False) -
             yield skipped + rows.line_num, cells
     except csv.Error as error:
         raise ClausulaError(f"line {skipped + rows.line_num}: {error}") from error
+    finally:
+        csv.field_size_limit(usual_limit)
 
 
 def _ends_every_line(body: str) -> bool:
