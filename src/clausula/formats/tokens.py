@@ -14,6 +14,7 @@ from clausula.text.scripts import is_unspaced
 Span = tuple[int, int]
 
 _MARKS_ONLY = re.compile(rf"[\s{re.escape(SENTENCE_MARKS + PAUSE_MARKS + CLOSERS + punctuation)}–—]*")
+_MARK = re.compile(f"[{SENTENCE_MARKS}{PAUSE_MARKS}]")
 _MARK_AT_END = re.compile(rf"[{SENTENCE_MARKS}{PAUSE_MARKS}](?<![ap]\.m\.)$", re.MULTILINE)
 # What lies between two words: marks that cling to the first, anything else, and marks that cling to the second.
 _GAP = re.compile(r"([^\w\s]*+(?:\s[.!?;:»]++(?!\w))*+)(?:.*\s([^\w\s]*+)\Z|.*)", re.DOTALL)
@@ -94,8 +95,8 @@ def with_spaces_for_signs(tokens: Sequence[str], text: str) -> list[str]:
 
 def with_marks_of(text: str, words: Sequence[Word]) -> Sequence[Word]:
     """The words with the marks that the whole text has, unless they have their own."""
-    own = len(_MARK_AT_END.findall("\n".join(word.text.rstrip() for word in words)))
-    if 4 * own >= sum(map(text.count, SENTENCE_MARKS + PAUSE_MARKS)):
+    marks = len(_MARK.findall(text))
+    if not marks or 4 * len(_MARK_AT_END.findall("\n".join([word.text.rstrip() for word in words]))) >= marks:
         return words
     return with_marks_at(text, words, _located(text, words))
 

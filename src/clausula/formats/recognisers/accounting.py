@@ -19,16 +19,19 @@ from clausula.records.words import Word
 _Objects = list[dict[Any, Any]]
 _Role = Literal["text", "time", "speaker", "choices", "aside"]
 
-_TEXT = frozenset(
-    "text texts transcript transcription word words token tokens content display sentence utterance body utf8 value"  # noqa: SIM905
-    " partial delta".split()
-)
-_TIME = frozenset("start starts begin end ends stop onset offset offsets time times timestamp timestamps ts".split())  # noqa: SIM905
-_SPEAKER = frozenset({"speaker", "speakers", "spk", "talker"})
-_QUALIFIERS = frozenset(
-    "t s ms sec secs seconds millis milliseconds in at ticks frame frames sample word token segment"  # noqa: SIM905
-    " id ids label name tag index number full raw".split()
-)
+# For each role, the words that give it to a key, and other words that such a key may have.
+_KEY_WORDS: dict[_Role, tuple[str, str]] = {
+    "time": (
+        "start starts begin end ends stop onset offset offsets time times timestamp timestamps ts",
+        "t s ms sec secs seconds millis milliseconds in at ticks frame frames sample word token segment",
+    ),
+    "speaker": ("speaker speakers spk talker", "id ids label name tag index number"),
+    "text": (
+        "text texts transcript transcription word words token tokens content display sentence utterance body utf8"
+        " value partial delta",
+        "full raw segment",
+    ),
+}
 # What a service adds to the speech, or was asked for.
 _ASIDE = re.compile(
     r"translat|summar|config|param|metadata|request|phon|keyword|_form|word_alt|additional", re.IGNORECASE
@@ -87,8 +90,10 @@ def _role(key: object) -> _Role | None:
         return "choices"
     if _ASIDE.search(name):
         return "aside"
-    roles: tuple[tuple[_Role, frozenset[str]], ...] = (("time", _TIME), ("speaker", _SPEAKER), ("text", _TEXT))
-    return next((role for role, names in roles if parts & names and parts <= names | _QUALIFIERS), None)
+    for role, (names, others) in _KEY_WORDS.items():
+        if parts & set(names.split()) and parts <= set(f"{names} {others}".split()):
+            return role
+    return None
 
 
 def _groups(content: object, optional: tuple[str, ...] = (), *, with_interim: bool = False) -> Iterator[_Group]:
@@ -184,4 +189,4 @@ def _count_times(value: object) -> int:
     """A list of more than a start and an end holds a time for each of several items."""
     if isinstance(value, list | tuple):
         return len(value) if len(value) > 2 or any(isinstance(inner, list | dict) for inner in value) else bool(value)
-    return isinstance(value, int | float | dict) or (isinstance(value, str) and _DIGIT.search(value) is not None)
+    return isinstance(value, dict) or (isinstance(value, str | float | int) and _DIGIT.search(shown(value)) is not None)

@@ -8,7 +8,7 @@ from clausula.formats.recognisers.dialect import Message
 from clausula.formats.recognisers.paths import items_at, string_at, value_at
 from clausula.formats.recognisers.repeats import is_interim
 from clausula.formats.tokens import with_spaces_for_signs
-from clausula.formats.values import first_object, objects, shown
+from clausula.formats.values import first_object, objects, shown, speaker_name
 from clausula.records.errors import ClausulaError
 
 SENSEVOICE_TAG = re.compile(r"<\|[^|<>]*+\|>")
@@ -72,10 +72,11 @@ def google_files(message: Message) -> list[Message]:
 
 
 def _google_results(results: object) -> list[Message]:
-    ends: dict[str, object] = {}
+    ends: dict[str | None, object] = {}
     reshaped = []
     for result in objects(results, "results"):
-        channel, end = shown(value_at(result, "channelTag channel_tag") or 1), value_at(result, _GOOGLE_RESULT_END)
+        channel = speaker_name(value_at(result, "channelTag channel_tag") or 1)
+        end = value_at(result, _GOOGLE_RESULT_END)
         best = first_object(result.get("alternatives"))
         words = [_google_word(word) for word in objects(best.get("words"), "words")]
         own = {"channel": channel, "start": None if end is None else ends.get(channel, 0), "end": end}

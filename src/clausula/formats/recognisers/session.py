@@ -35,6 +35,8 @@ def read(dialect: Dialect, document: Document) -> list[Recording]:
 
 
 class Session:
+    """Gathers messages. A file asks for the `recordings` at the end, and a stream for what it can `hear` at once."""
+
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         self._tracks: dict[str | None, dict[str | None, Track]] = {}

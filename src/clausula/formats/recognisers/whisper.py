@@ -11,7 +11,7 @@ from clausula.formats.tables.table import word_by_headings
 from clausula.formats.tidying import running_words, tidy, words_in
 from clausula.formats.time_faults import WINDOW, in_seconds
 from clausula.formats.tokens import joined, whole_words, with_initials_joined, with_marks_of
-from clausula.formats.values import end_after, first_object, objects, seconds, text_at
+from clausula.formats.values import end_after, first_object, objects, seconds, text_at, word_from
 from clausula.records.recording import Recording
 from clausula.records.words import Word
 
@@ -44,7 +44,7 @@ def read(document: Document) -> list[Recording]:
     elif segments:
         words = with_marks_of(text, _words_of_segments(segments, text_at(content, "text")))
     else:
-        words = running_words(*_as_a_whole({"text": "", **content})[:4])
+        words = running_words(*word_from({**content, "word": text})[:4])
     language = content.get("language") or content.get("detected_language")
     # A translation is always into English, and the file names the language that was spoken.
     language = "en" if content.get("task") == "translate" else language if isinstance(language, str) else None

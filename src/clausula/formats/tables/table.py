@@ -91,9 +91,8 @@ def _renamed_keys(keys: tuple[str, ...]) -> list[tuple[str, str, int]]:
     """The columns that go by other names than their own, each with its key and its unit of time."""
     header = Header([str(key) for key in keys])
     places = header.columns
-    wanted: list[str] = [
-        column for column in ("word", "start", "end", "speaker") if column in places and column not in keys
-    ]
+    present = {*keys, "word"} if "text" in keys else set(keys)
+    wanted: list[str] = [name for name in _ROW if name in places and name not in present]
     wanted += ["duration"] * ("duration" in places and "end" not in places)
     return [(column, keys[places[column]], header.per_second(column)) for column in wanted]
 
