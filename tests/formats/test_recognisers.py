@@ -20,7 +20,7 @@ from clausula.formats.writing import render
 from clausula.records.errors import ClausulaError
 from clausula.records.timeline import Timeline
 from clausula.records.words import Word
-from clausula.segmenting.sources import load
+from clausula.segmenting.sources import as_word, load
 from clausula.streaming.lines import read_events
 
 
@@ -189,10 +189,27 @@ def test_channels_that_number_their_speakers_alike_are_told_apart():
     assert words(messages) == streamed(messages) == [("so", 0, 0.5, "0-0"), ("so", 1, 1.5, "1-0")]
 
 
-@pytest.mark.parametrize("listed", [[("so", 200, 460)], [item("so", 200.5 * n, 200.5 * n + 150) for n in range(6)]])
+@pytest.mark.parametrize(
+    "listed",
+    [
+        [("so", 200, 460)],
+        [("so", 300 * n) for n in range(6)],
+        [item("so", 200.5 * n, 200.5 * n + 150) for n in range(6)],
+        [Word("so", 300 * n, 300 * n + 250) for n in range(3)],
+    ],
+)
 def test_milliseconds_in_a_python_list_are_refused(listed):
     with pytest.raises(ClausulaError, match="too long for these times to be seconds"):
         load(listed)
+
+
+def test_milliseconds_in_one_word_for_a_stream_are_refused():
+    with pytest.raises(ClausulaError, match="too long for these times to be seconds"):
+        as_word(item("so", 200, 460))
+
+
+def test_one_short_line_before_a_long_silence_is_not_taken_for_milliseconds():
+    assert words("start,text\n1,We begin here.\n4,Good.\n120,And we go on.\n125,To the end.\n")[3][1] == 4
 
 
 def test_milliseconds_in_a_stream_are_reported_and_cost_only_the_times():

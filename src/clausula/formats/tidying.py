@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from operator import ne
 
-from clausula.formats.time_faults import check_seconds, moved_on
+from clausula.formats.time_faults import moved_on
 from clausula.records.words import Word, spread_over
 from clausula.text.marks import CLOSERS, PAUSE_MARKS, SENTENCE_MARKS
 from clausula.text.scripts import is_unspaced
@@ -143,12 +143,8 @@ def words_in(item: Word) -> list[Word]:
 
 
 def mend_times(words: Iterable[Word], repairs: Counter[str]) -> tuple[Word, ...]:
-    """The words on one clock, none ending before it starts. Repairs, and words that lack times, are counted.
-
-    Times that cannot be seconds are refused.
-    """
+    """The words on one clock, none ending before it starts. Repairs, and words that lack times, are counted."""
     given = list(words)
-    check_seconds(given)
     if (words := moved_on(given)) is not given:
         repairs["had times that restart every 30 s"] += sum(map(ne, words, given))
     mended = []

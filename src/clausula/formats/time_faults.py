@@ -31,8 +31,9 @@ def in_seconds(words: Sequence[Word]) -> Sequence[Word]:
     return [word._replace(start=word.start and word.start / 1000, end=word.end and word.end / 1000) for word in words]
 
 
-def check_order(words: Sequence[Word]) -> None:
-    """Refuse a speaker's times that go back to the beginning, unless `moved_on` can mend them."""
+def check_times(words: Sequence[Word]) -> None:
+    """Refuse times given as bare numbers that are not seconds, or start again in a way that `moved_on` cannot mend."""
+    check_seconds(words)
     restart = next(_restarts(words), None)
     if restart is not None and not _is_windowed(words):
         raise ClausulaError(
@@ -74,17 +75,17 @@ def _restarts(words: Sequence[Word]) -> Iterator[int]:
 
 def _absurd_length(words: Sequence[Word]) -> float:
     """How long the usual word lasts, if that is more than a window; otherwise zero."""
-    lengths, is_whole = [], True
+    lengths, is_whole = [], bool(words) and words[-1].end is not None
     opened, start = 0, None
     for index, word in enumerate(words[:_PROBED_WORDS]):
         if word.start is not None:
-            if start is not None and index == opened + 1:
-                lengths.append(word.start - start)
+            if start is not None:
+                lengths.append((word.start - start) / (index - opened))
             opened, start = index, word.start
         if word.end is not None and start is not None:
             lengths.append((word.end - start) / (index - opened + len(word.text.split() or " ")))
             start = None
         is_whole = is_whole and not (word.start or 0) % 1 and not (word.end or 0) % 1
-    # A long word among a few is a recogniser's slip, unless their times are whole numbers.
+    # A long word among a few is a recogniser's slip, unless their starts and ends are whole numbers.
     usual = median(lengths) if lengths and (is_whole or len(lengths) >= _FEW_WORDS) else 0.0
     return usual if usual > WINDOW else 0.0

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, is_dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from clausula.formats.recognisers.accounting import check_details_read
 from clausula.formats.recognisers.table import dialect_of, holds_words
 from clausula.formats.speakers import assign_speakers
 from clausula.formats.tables.table import word_by_headings
-from clausula.formats.time_faults import check_order
+from clausula.formats.time_faults import check_seconds, check_times
 from clausula.formats.tokens import whole_words
 from clausula.formats.values import seconds, shown, speaker_name, word_from
 from clausula.records.audio import Audio
@@ -169,14 +170,22 @@ def _transcript(source: Source | None, text: str | None, reading: Reading) -> Tr
         return read_document(Document.of_json(list(map(_as_json, items))))
     words: list[Word] = []
     try:
-        words.extend(map(_as_item, items))
+        words.extend(map(as_item, items))
     except ClausulaError as error:
         raise ClausulaError(f"word {len(words)}: {error}") from error
     # A recogniser's tokens show by their spaces where words begin.
     recording = Recording(tuple(word for word in map(_stripped, whole_words("", words)) if word.text))
-    check_order(recording.words)
+    if not all(isinstance(item, Word) for item in items):
+        check_times(recording.words)
+    elif len(words) > 2 and all(_precedes(*pair) for pair in pairwise(words)):
+        # Our own words are in seconds, unless they plainly are not.
+        check_seconds(words)
     check_details_read([dict(item) for item in items[:_PROBED_ITEMS] if isinstance(item, Mapping)], [recording])
     return Transcript.mended([recording], "word list")
+
+
+def _precedes(word: Word, following: Word) -> bool:
+    return word.end is not None and following.start is not None and word.end <= following.start
 
 
 def _is_result(item: object) -> bool:
@@ -194,15 +203,21 @@ def _as_json(value: Any) -> Any:
 
 
 def as_word(item: object) -> Word:
-    """A word from a string, a (text, start, end, speaker) tuple, a mapping, or an object with such attributes."""
-    return _stripped(_as_item(item))
+    """A word from a string, a (text, start, end, speaker) tuple, a mapping, or an object with such attributes.
+
+    One whose times can only be milliseconds is refused.
+    """
+    word = _stripped(as_item(item))
+    check_seconds([word])
+    return word
 
 
 def _stripped(word: Word) -> Word:
     return word if word.text == word.text.strip() else word._replace(text=word.text.strip())
 
 
-def _as_item(item: object) -> Word:
+def as_item(item: object) -> Word:
+    """What `as_word` takes, with its spaces and with its times unchecked."""
     if isinstance(item, str):
         return Word(item)
     if isinstance(item, Word) and isinstance(item.text, str):

@@ -16,7 +16,7 @@ from clausula.formats.time_faults import check_seconds
 from clausula.formats.values import seconds, shown, speaker_name
 from clausula.records.errors import ClausulaError
 from clausula.records.words import Word
-from clausula.segmenting.sources import as_word
+from clausula.segmenting.sources import as_item
 
 Event = Word | float | ClausulaError
 """A word, the time that has been reached, or what is wrong with a line."""
@@ -107,13 +107,13 @@ def _is_time(value: object) -> bool:
 
 def _item_events(item: Any, sessions: _Sessions) -> Sequence[Event]:
     if not isinstance(item, dict):
-        return _phrase(as_word(item))
+        return _phrase(as_item(item))
     if dialect := dialect_of(item):
         return sessions.setdefault(dialect, Session(dialect)).hear(item)
     if is_interim(item):
         return []
     if "word" in item:
-        return [as_word(item)]
+        return [as_item(item)]
     if holds_words(item) or item.get("error"):
         speaker = speaker_name(item.get("speaker"))
         recordings = read_document(Document.of_json([item] if "timestamp" in item else item)).recordings
@@ -124,11 +124,11 @@ def _item_events(item: Any, sessions: _Sessions) -> Sequence[Event]:
         return [time]
     if not _KIND_KEYS.isdisjoint(item) and "text" not in item and not has_speech(item):
         return []
-    return _phrase(as_word(item))
+    return _phrase(as_item(item))
 
 
 def _phrase(item: Word) -> list[Word]:
-    return list(tidy(words_in(item))) if " " in item.text else [item]
+    return list(tidy(words_in(item))) if " " in item.text.strip() else [item]
 
 
 def _salvaged(item: Any) -> Iterator[Word]:
@@ -138,7 +138,7 @@ def _salvaged(item: Any) -> Iterator[Word]:
     listed = item.get("result", item.get("words"))
     for part in listed if isinstance(listed, list) else [item]:
         try:
-            word = as_word(part)
+            word = as_item(part)
         except ClausulaError:
             text = part.get("word", part.get("text")) if isinstance(part, dict) else None
             if not isinstance(text, str):

@@ -5,6 +5,7 @@ import re
 from clausula.formats.document import Document
 from clausula.formats.nist import syntax
 from clausula.formats.tidying import is_noise, tidy
+from clausula.formats.time_faults import check_seconds
 from clausula.formats.values import end_after, seconds
 from clausula.records.recording import Recording
 from clausula.records.words import Word
@@ -48,5 +49,6 @@ def _recording(name: str, rows: list[_Row]) -> Recording:
         Word(text, start, end, speaker or (channel if has_channels else None))
         for text, start, end, speaker, channel in rows
     ]
+    check_seconds(words)
     channels = {word.speaker: row[4] for word, row in zip(words, rows, strict=True)}
     return Recording(tidy(words), name, original=syntax.remembered(channels))

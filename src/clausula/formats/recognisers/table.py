@@ -12,7 +12,7 @@ from clausula.formats.recognisers.dialect import Dialect, Message
 from clausula.formats.recognisers.dialects import DIALECTS
 from clausula.formats.recognisers.paths import value_at
 from clausula.formats.tables import table
-from clausula.formats.time_faults import check_order
+from clausula.formats.time_faults import check_times
 from clausula.formats.values import first_object, shown
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording
@@ -48,14 +48,14 @@ def _accounted(read: _Read, *optional: str) -> _Read:
         check_all_read(document.json, recordings, optional=optional)
         return recordings
 
-    return _in_order(checked)
+    return _with_times_checked(checked)
 
 
-def _in_order(read: _Read) -> _Read:
+def _with_times_checked(read: _Read) -> _Read:
     def checked(document: Document) -> list[Recording]:
         recordings = read(document)
         for recording in recordings:
-            check_order(recording.words)
+            check_times(recording.words)
         return recordings
 
     return checked
@@ -76,7 +76,9 @@ def _refuse(document: Document) -> list[Recording]:
 
 JSON_READERS = (
     *(
-        Reader(each.name, partial(session.recognises, each), _in_order(partial(session.read, each)), True, True)
+        Reader(
+            each.name, partial(session.recognises, each), _with_times_checked(partial(session.read, each)), True, True
+        )
         for each in DIALECTS
     ),
     Reader("Rev", rev.recognises, _accounted(rev.read), by_machine=True, diarised=True),

@@ -13,7 +13,7 @@ from clausula.formats.recognisers.repeats import settled
 from clausula.formats.tables.spreadsheet import unguarded
 from clausula.formats.tables.table_rows import Header, find_header, rows_under
 from clausula.formats.tidying import running_words, tidy
-from clausula.formats.time_faults import NOT_SECONDS, check_order
+from clausula.formats.time_faults import NOT_SECONDS, check_times
 from clausula.formats.values import end_after, first_object, objects, seconds, shown, speaker_name, word_from
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording
@@ -45,7 +45,7 @@ def read(document: Document) -> list[Recording]:
     first_rows = list(islice(rows, _PROBED_ROWS))
     recordings = _recordings(header, chain(first_rows, rows), "line")
     for recording in recordings:
-        check_order(recording.words)
+        check_times(recording.words)
     unknown = [place for place in range(len(header.cells)) if place not in header.columns.values()]
     check_details_read(
         [{header.cells[place]: cells[place] for place in unknown} for _, cells in first_rows], recordings
