@@ -139,6 +139,7 @@ def test_what_cannot_be_read_is_refused_by_name(content, cause):
         ([{"key": "a", "text": "用ok走。", "timestamp": [[0, 90], [90, 300], [300, 500]]}], ["用", "ok", "走。"]),
         ({"text": " undo", "chunks": [{"text": t, "timestamp": [0, 1]} for t in (" un", "do")]}, ["undo"]),
         ({"text": "The U.K. one", "words": [item(t, 0, 1) for t in ("The", "U", "K", "one")]}, ["The", "U.K.", "one"]),
+        ("```\nword,start\n\x1b[32mso\x1b[0m,０．５\nyes\0,1\n```\n", ["so", "yes"]),
         ("Begin,End,Label,Type\n0,1,so,words\n0,0.5,S,phones\n0.5,1,OW1,phones\n", ["so"]),
         ("a 1 0 1 (so-) 1 frag x\na 1 1 1 sniff 1 non-lex x\na 1 2 1 the(2) 1 lex x\n", ["so-", "the"]),
         ("a 1 x 0 2 {BREATH} { { we / he } had / we'd } 1/2 (a-0.0-2.0-F0_M-S1)\n", ["we", "had", "1/2"]),
@@ -170,6 +171,11 @@ def test_a_summary_counts_once_and_words_said_twice_count_twice():
 def test_an_interim_result_that_nothing_replaces_is_kept():
     broken_off = DIALECTS["AWS live"](TURNS)[:-1]
     assert texts(broken_off) == [word[0] for word in streamed(broken_off)] == TEXTS[:4]
+
+
+def test_a_live_result_without_word_times_does_not_start_at_zero():
+    result = {"alternatives": [{"transcript": "so yes"}], "isFinal": True, "resultEndTime": "60s"}
+    assert streamed({"results": [result]}) == [("so", None, None, None), ("yes", None, 60, None)]
 
 
 def test_a_manifest_has_a_recording_for_each_file():

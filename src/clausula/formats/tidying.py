@@ -26,6 +26,7 @@ _LONGEST_TAG = 5
 LONGEST_WORD = 1000
 # French sets a closing quotation mark apart, too.
 _MARKS = SENTENCE_MARKS + PAUSE_MARKS + "»"
+_CONTROL_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]|\x00")
 _ENCLOSED = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
 # The place after a run of marks in a script that is written without spaces.
 _UNSPACED_BREAK = re.compile(
@@ -41,7 +42,7 @@ def tidy(items: Iterable[Word]) -> tuple[Word, ...]:
     latest: dict[str | None, int] = {}
     listed, resume = list(items), 0
     for index, item in enumerate(listed):
-        text = item.text.strip()
+        text = (item.text if item.text.isprintable() else without_control_codes(item.text)).strip()
         if index < resume:
             continue
         if text[:1] in _TAG_OPENERS:
@@ -110,6 +111,11 @@ def _after_tag(items: list[Word], index: int) -> tuple[str, int]:
 def is_noise(token: str) -> bool:
     """Whether a recogniser's token stands for no word. They put all such in brackets, whatever they call them."""
     return token[:1] in "<[" and _ENCLOSED.fullmatch(token) is not None
+
+
+def without_control_codes(text: str) -> str:
+    """Text without a terminal's colours, or the zeros that pad a fixed-width export."""
+    return _CONTROL_CODE.sub("", text)
 
 
 def without_tags(text: str) -> str:

@@ -6,6 +6,7 @@ import reprlib
 from datetime import timedelta
 from numbers import Real
 from typing import Any
+from unicodedata import normalize
 
 from clausula.records.errors import ClausulaError
 from clausula.records.words import Word
@@ -103,7 +104,7 @@ def _as_time(value: object, per_second: int) -> float:
         except OverflowError:
             return math.inf
         except ValueError:
-            text = _GROUPING.sub("", str(value).strip().lower().replace(",", "."))
+            text = _GROUPING.sub("", normalize("NFKC", str(value)).strip().lower().replace(",", "."))
         if text in _NO_VALUE:
             return math.nan
         if number := _NUMBER.fullmatch(text):

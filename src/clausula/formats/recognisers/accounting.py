@@ -42,6 +42,7 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _DIGIT = re.compile(r"\d")
 _LISTS = (list, tuple)
 _SAMPLE = 64
+_A_FEW_WORDS = 15
 # A number that was read in figures may be spelled out elsewhere.
 _LETTERS_IN_A_DIGIT = 6
 
@@ -140,7 +141,7 @@ def _unread_text(groups: list[_Group], spelled: str, notation: re.Pattern[str] |
             pieces = _LETTERS.findall(sample.casefold())
             missing = sum(len(piece) for piece in pieces if piece not in read) * step / 12
             letters = sum(map(len, pieces)) * step / 12
-            is_speech = is_timed or letters > 1.3 * len(read)
+            is_speech = is_timed or not read or letters > max(1.3 * len(read), len(read) + _A_FEW_WORDS)
             if is_speech and 4 * missing > letters and missing > _LETTERS_IN_A_DIGIT * len(_DIGIT.findall(spelled)):
                 return f"text under {shown(key)} ({shown(' '.join(text[:200].split()))})"
     return None

@@ -79,7 +79,9 @@ def _google_results(results: object) -> list[Message]:
         end = value_at(result, _GOOGLE_RESULT_END)
         best = first_object(result.get("alternatives"))
         words = [_google_word(word) for word in objects(best.get("words"), "words")]
-        own = {"channel": channel, "start": None if end is None else ends.get(channel, 0), "end": end}
+        # A live message does not say where the one before it ended.
+        start = ends.get(channel, None if is_interim(result) or value_at(result, "isFinal is_final") else 0)
+        own = {"channel": channel, "start": None if end is None else start, "end": end}
         reshaped.append({**result, **own, "alternatives": [{**best, "words": words}]})
         if not is_interim(result):
             ends[channel] = end

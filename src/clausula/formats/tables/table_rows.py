@@ -115,7 +115,7 @@ def rows_under(header: Header, document: Document, *, is_quoted: bool = False) -
                 # An unquoted word with a comma of its own, unless every line ends in a separator.
                 cells[-2:] = [cells[-2] + ("" if _ends_every_line(body) else delimiter)]
             if len(cells) != width:
-                if cells[0].startswith("#") and len(cells) == 1:
+                if cells[0].startswith(("#", "```")) and len(cells) == 1:
                     continue
                 _check_width(cells, header, needed, skipped + rows.line_num)
                 cells = cells[:width] + [""] * (width - len(cells))
