@@ -186,7 +186,7 @@ def _placed(container: "InputContainer", stream: "AudioStream") -> Iterator[tupl
         origin = 0.0
     silence, heard = 0.0, 0.0
     for frame in _frames(container, stream):
-        gap = 0.0 if frame.pts is None or frame.time_base is None else frame.time - origin - silence - heard
+        gap = 0.0 if frame.time is None else frame.time - origin - silence - heard
         if _JITTER < gap < _MOST_SILENCE - silence:
             silence += gap
         elif not -_SHORTEST_RESET < gap <= _JITTER:
