@@ -13,10 +13,10 @@ from pathlib import Path
 
 from clausula.formats.reading import READERS, read_transcript
 from clausula.formats.terminal import clock
-from clausula.formats.writing import WRITERS, render
 from clausula.records.recording import Recording, Segmentation
 from clausula.records.units import Unit
 from clausula.records.words import Word
+from clausula.segmenting.outputs import WRITERS, render
 
 VOCABULARY = (Path(__file__).parent.parent / "examples" / "conversation.txt").read_text().lower().split()
 RUNS = 3
@@ -191,7 +191,7 @@ def main() -> None:
     print("| Format | Read | Read, 10 times the size | Write | Write, 10 times the size |\n|---|---|---|---|---|")
     untimed = {reader.name for reader in READERS}
     with tempfile.TemporaryDirectory() as folder:
-        for name in options.names or [*OTHER_INPUTS, *WRITERS]:
+        for name in options.names or [*OTHER_INPUTS, *(name for name in WRITERS if name != "html")]:
             format, reading, writing = measure(name, small, Path(folder, "input"), RUNS)
             _, more_reading, more_writing = measure(name, large, Path(folder, "input"), 1)
             untimed.discard(format)

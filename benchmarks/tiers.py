@@ -10,10 +10,10 @@ from xml.etree.ElementTree import fromstring
 
 from clausula.formats.document import Document
 from clausula.formats.reading import read_document
-from clausula.formats.writing import render
 from clausula.records.recording import Recording, Segmentation
 from clausula.records.units import Unit
 from clausula.records.words import UNIT_TYPES, Word
+from clausula.segmenting.outputs import render
 
 SENTENCE = "so we could try to clean them up".split()  # noqa: SIM905
 SECONDS_A_WORD = 0.3

@@ -12,7 +12,7 @@ import pytest
 from clausula.cli import progress
 from clausula.formats.files import replacing
 from clausula.formats.reading import read_transcript
-from clausula.segmenting.outputs import ALL_WRITERS
+from clausula.segmenting.outputs import WRITERS
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_files_are_known_by_content_in_any_order_and_place(cli, here):
     assert result["evidence"] == ["words", "times", "speakers", "audio"]
 
 
-@pytest.mark.parametrize("writer", ALL_WRITERS.values(), ids=ALL_WRITERS)
+@pytest.mark.parametrize("writer", WRITERS.values(), ids=WRITERS)
 def test_the_outputs_ending_picks_the_format(cli, here, writer):
     status, out, err = cli("segment", "talk.csv", "-o", f"new/out{writer.ending}")
     assert (status, out) == (0, "")

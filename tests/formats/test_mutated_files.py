@@ -12,8 +12,8 @@ from format_samples import CHAT, FILES, LAYOUTS
 
 from clausula.formats.document import Document
 from clausula.formats.reading import read_document
-from clausula.formats.writing import WRITERS, render
 from clausula.records.errors import ClausulaError
+from clausula.segmenting.outputs import WRITERS, render
 
 ROUNDS = int(os.environ.get("CLAUSULA_FUZZ", "120"))
 TALK = result_of(said("Is it done?", type="question"), said("Yes.", 0.5, "B"))

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clausula.formats.captions.subtitles import CueLimits, cues_of
-from clausula.formats.writing import render, save
 from clausula.records.errors import ClausulaError
 from clausula.records.words import Word
+from clausula.segmenting.outputs import render, save
 
 LONG = "We could try cleaning those recordings ourselves tomorrow morning perhaps people might come next Friday."
 TWO_LINES = "Most of them sound fine, but two have a lot of traffic noise."

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from clausula.formats.document import Document
 from clausula.formats.reading import read_document, read_transcript
 from clausula.formats.tables.spreadsheet import guarded, unguarded
-from clausula.formats.writing import WRITERS, Writer, render, save, writer_for
 from clausula.records.errors import ClausulaError
 from clausula.records.units import Unit, labelled_spans
 from clausula.records.words import UNIT_TYPES, Word
+from clausula.segmenting.outputs import WRITERS, render, save, writer_for
 
 AWKWARD = [
     "=SUM(A1)",
@@ -135,7 +135,7 @@ def test_units_without_words_read_back(reread, format):
     assert [(unit.start, unit.end) for unit in reread(format, result).saved.units] == [(0.5, 2.0), (3.0, 4.5)]
 
 
-@pytest.mark.parametrize("format", WRITERS)
+@pytest.mark.parametrize("format", [name for name in WRITERS if name != "html"])
 def test_an_empty_result_reads_back_empty(reread, format):
     assert reread(format, result_of()).words == ()
 
@@ -151,12 +151,10 @@ def test_several_recordings_share_a_file_or_get_one_each(format, tmp_path):
     assert [each.words[0].text for path in paths for each in read_transcript(path).recordings] == ["One.", "Two."]
 
 
-def test_a_higher_layer_adds_a_writer_that_knows_its_path(tmp_path):
-    writers = {**WRITERS, "html": Writer(".html", lambda output: output.path.name, one_timeline=True)}
-    (path,) = save([TALK], tmp_path / "talk.HTML", None, (), writers=writers)
-    assert path.read_text() == "talk.HTML"
-    with pytest.raises(ClausulaError, match="'html' is not an output format; the formats are json, "):
-        writer_for(None, path)
+def test_a_format_is_found_by_name_or_ending_in_any_case(tmp_path):
+    assert writer_for(None, tmp_path / "talk.HTML") is writer_for("html") is WRITERS["html"]
+    with pytest.raises(ClausulaError, match="'docx' is not an output format; the formats are json, "):
+        writer_for(None, tmp_path / "talk.docx")
 
 
 def test_rttm_keeps_the_name_and_channels_of_its_input(tmp_path):

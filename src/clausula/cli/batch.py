@@ -41,9 +41,9 @@ def is_batch(options: argparse.Namespace) -> bool:
 def run_batch_command(options: argparse.Namespace, job: "Job") -> int:
     """Run `job` on the recordings in `options.inputs`, into the folder `options.output`. Returns the exit status."""
     from clausula.batch.runner import find_recordings, run_batch
-    from clausula.segmenting.outputs import ALL_WRITERS
+    from clausula.segmenting.outputs import WRITERS
 
-    endings = [writer.ending.lower() for writer in ALL_WRITERS.values()]
+    endings = [writer.ending.lower() for writer in WRITERS.values()]
     for path in options.inputs:
         with blame(path):
             path.stat()

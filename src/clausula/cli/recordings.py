@@ -50,10 +50,10 @@ def reading_options(options: argparse.Namespace) -> dict[str, Any]:
 
 def chosen_ending(options: argparse.Namespace, default: str, *, batch: bool) -> str:
     """The format's ending: from --to, or else from the output file's name, or else the default."""
-    from clausula.segmenting.outputs import find_writer
+    from clausula.segmenting.outputs import writer_for
 
     try:
-        return find_writer(options.to or (default if batch or not options.output else None), options.output).ending
+        return writer_for(options.to or (default if batch or not options.output else None), options.output).ending
     except ClausulaError as error:
         raise UsageError(error) from error
 

@@ -11,7 +11,7 @@ from clausula.formats.files import refuse_overwrite, write_text
 from clausula.records.errors import ClausulaError, blame_first
 from clausula.records.words import Word
 from clausula.segmenting.options import reading_from
-from clausula.segmenting.outputs import find_writer
+from clausula.segmenting.outputs import writer_for
 from clausula.segmenting.result import Layout, Result
 from clausula.segmenting.sources import AudioSource, FilePath, Loaded, Source, load
 from clausula.segmenting.steps import Settings, segment_loaded
@@ -36,7 +36,7 @@ class Alignment:
     def save(self, path: FilePath, format: str | None = None, **layout: Unpack[Layout]) -> list[Path]:
         """Write the format that the path's ending names, whole or not at all, and return the files written."""
         path = Path(path)
-        writer = find_writer(format, path)
+        writer = writer_for(format, path)
         if writer.write_words is None:
             return self._sentences.save(path, format, **layout)
         refuse_overwrite(path, self._loaded.paths)
@@ -45,7 +45,7 @@ class Alignment:
 
     def render(self, format: str = "csv", **layout: Unpack[Layout]) -> str:
         """What `save` would write."""
-        writer = find_writer(format)
+        writer = writer_for(format)
         if writer.write_words is None:
             return self._sentences.render(format, **layout)
         with blame_first(self._loaded.paths):

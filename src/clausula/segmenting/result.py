@@ -9,11 +9,10 @@ from types import MappingProxyType
 from typing import Any, NoReturn, TypedDict, Unpack
 
 from clausula.formats.captions.subtitles import CueLimits
-from clausula.formats.writing import render, save
 from clausula.records.recording import Punctuation, Segmentation
 from clausula.records.units import Unit
 from clausula.records.words import UnitKind
-from clausula.segmenting.outputs import ALL_WRITERS
+from clausula.segmenting.outputs import render, save
 from clausula.segmenting.sources import FilePath
 from clausula.segmenting.summary import summary
 
@@ -37,7 +36,7 @@ def layout_options(
     type_tier: str | None = None,
 ) -> dict[str, Any]:
     limits = CueLimits(line_length, lines, cue_duration)
-    return {"limits": limits, "unit_tier": unit_tier, "type_tier": type_tier, "writers": ALL_WRITERS}
+    return {"limits": limits, "unit_tier": unit_tier, "type_tier": type_tier}
 
 
 class _ReadOnlyUnits(list[Unit]):
