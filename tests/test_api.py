@@ -103,6 +103,19 @@ def test_a_wrong_type_is_named_in_one_line(arguments, message):
     assert "\n" not in str(caught.value)
 
 
+def test_a_stream_and_a_results_methods_check_their_arguments_too():
+    result = clausula.segment(text="Yes.")
+    for call, arguments in (
+        (clausula.Stream, {"model": None}),
+        (clausula.Stream, {"language": 3}),
+        (result.save, {"path": 3}),
+        (result.render, {"lines": "two"}),
+        (result.save_clips, {"folder": None}),
+    ):
+        with pytest.raises(ClausulaError, match=f"^{next(iter(arguments))} must be"):
+            call(**arguments)
+
+
 def test_one_name_stands_for_a_list_of_them(tmp_path):
     clausula.segment(timed_words("is it |", "A") + timed_words("yes |", "B", start=2)).save(tmp_path / "a.TextGrid")
     tier = re.search(r'name = "(B.*word.*)"', (tmp_path / "a.TextGrid").read_text("utf-8"))[1]

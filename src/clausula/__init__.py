@@ -31,20 +31,19 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from clausula.api.checked import align, segment_many
     from clausula.api.comparing import ComparisonReport, compare
     from clausula.api.evaluating import evaluate
     from clausula.api.measuring import features
     from clausula.api.pitch import track_pitch
     from clausula.api.segmenting import segment
     from clausula.api.training import train
-    from clausula.batch.many import BatchError
+    from clausula.batch.many import BatchError, segment_many
     from clausula.pipeline.model import Model
     from clausula.pipeline.scores import Scores
     from clausula.records.errors import ClausulaError
     from clausula.records.units import Unit
     from clausula.records.words import Word
-    from clausula.segmenting.aligning import Alignment
+    from clausula.segmenting.aligning import Alignment, align
     from clausula.segmenting.features import FeatureTable
     from clausula.segmenting.result import Result
     from clausula.signal.pitch.tracker import Pitch
@@ -66,12 +65,12 @@ else:
         "Stream": "streaming.stream",
         "Unit": "records.units",
         "Word": "records.words",
-        "align": "api.checked",
+        "align": "segmenting.aligning",
         "compare": "api.comparing",
         "evaluate": "api.evaluating",
         "features": "api.measuring",
         "segment": "api.segmenting",
-        "segment_many": "api.checked",
+        "segment_many": "batch.many",
         "track_pitch": "api.pitch",
         "train": "api.training",
     }

@@ -79,7 +79,8 @@ def test_a_failure_names_its_item_and_keeps_the_other_results(no_workers):
     [
         ({}, "either"),
         ({"sources": [WORDS], "texts": ["a"]}, "either"),
-        ({"sources": WHISPER}, "a folder or a list"),
+        ({"sources": WHISPER}, "sources must be a string, a path or a list"),
+        ({"sources": b"talks"}, "a folder or a list"),
         ({"texts": "one text"}, "list of strings"),
         ({"texts": ["a", None]}, r"texts\[1\] must be a string"),
         ({"texts": ["a"], "jobs": 0}, "at least 1"),

@@ -19,6 +19,7 @@ from clausula.segmenting.options import reading_from, settings_from
 from clausula.segmenting.result import Result
 from clausula.segmenting.sources import AudioSource, FilePath, Reading, Source, load
 from clausula.segmenting.steps import segment_loaded
+from clausula.segmenting.type_checks import type_checked
 
 # A worker takes a second or two to start and load the model. These rough rates tell when that is repaid.
 _SECONDS_WORTH_WORKERS = 5.0
@@ -73,6 +74,7 @@ class _Segmenter:
         return segment_loaded(loaded, settings_from(**self.choices))
 
 
+@type_checked
 def segment_many(
     sources: FilePath | Iterable[Source | tuple[Source | None, AudioSource | None]] | None = None,
     *,
@@ -105,6 +107,11 @@ def segment_many(
     Raises:
         BatchError: Some items failed. It is raised once the others are done, and holds their results.
         ClausulaError: The arguments cannot be used.
+
+    Example:
+        >>> results = clausula.segment_many(texts=["We went. It was late.", "Is it?"])
+        >>> [len(result.units) for result in results]
+        [2, 1]
     """
     choices: dict[str, Any] = {
         "model": model,
@@ -160,7 +167,7 @@ def _text_items(texts: Iterable[Any]) -> Iterator[_Item]:
 
 
 def _source_items(sources: Any) -> Iterator[_Item]:
-    if isinstance(sources, bytes | Mapping) or not isinstance(sources, Iterable | os.PathLike):
+    if isinstance(sources, bytes):
         raise ClausulaError("sources must be a folder or a list; for one input, use segment")
     listed: Iterable[Any] = [sources] if isinstance(sources, str | os.PathLike) else sources
     for place, given in enumerate(listed):

@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from clausula.batch.folders import find_recordings
 from clausula.corpora.catalogue import corpus_named
-from clausula.corpora.labels import as_reference
 from clausula.cues.evidence import Evidence
 from clausula.detectors.protocol import Detector
 from clausula.detectors.registry import load_model
@@ -16,7 +14,6 @@ from clausula.evaluation.conditions import CONDITIONS
 from clausula.evaluation.cuts import compare_cuts, cuts_between
 from clausula.evaluation.matching import transfer_labels
 from clausula.evaluation.scores import Gap, compare_words, labelled_words
-from clausula.formats.reading import read_transcript
 from clausula.formats.values import seconds
 from clausula.records.errors import ClausulaError, blame
 from clausula.records.recording import Recording
@@ -136,41 +133,3 @@ def compare_units(reference: Recording, units: Sequence[Unit]) -> list[Gap]:
     if units and not any(unit.words for unit in units):
         return list(compare_cuts(reference.words, cuts_between(units)))
     return list(compare_words(reference.words, labelled_words(units)))
-
-
-def compare_files(reference: Path, result: Path, tiers: Sequence[str] = ()) -> Iterator[tuple[str, list[Gap]]]:
-    """Each recording of a reference file against the same recording of a result. Either may mark units or punctuate.
-
-    `tiers` are the reference's. Two folders are compared file by file, by stem.
-    """
-    if reference.is_dir() or result.is_dir():
-        yield from _compare_folders(reference, result, tiers)
-        return
-    references, results = read_transcript(reference, tuple(tiers)).recordings, read_transcript(result).recordings
-    by_name = {recording.name: recording for recording in results}
-    for truth in map(as_reference, references):
-        found = results[0] if len(references) == len(results) == 1 else by_name.get(truth.name)
-        if found is None:
-            raise ClausulaError(f"{result}: has no recording named {truth.name}")
-        if not any(word.closes for word in truth.words):
-            raise ClausulaError(f"{reference}: has no units or sentence marks to score against")
-        with blame(reference):
-            if found.saved is not None:
-                gaps = compare_units(truth, found.saved.units)
-            else:
-                gaps = list(compare_words(truth.words, as_reference(found).words))
-        yield truth.name or reference.name, gaps
-
-
-def _compare_folders(reference: Path, result: Path, tiers: Sequence[str]) -> Iterator[tuple[str, list[Gap]]]:
-    references, results = (
-        {files.name: files.transcript for files in find_recordings([folder]) if files.transcript}
-        for folder in (reference, result)
-    )
-    if not references:
-        raise ClausulaError(f"{reference}: holds no transcript")
-    for name, path in references.items():
-        if name not in results:
-            raise ClausulaError(f"{result}: has no result for {name}")
-        scored = list(compare_files(path, results[name], tiers))
-        yield from ((name if len(scored) == 1 else f"{name}/{part}", gaps) for part, gaps in scored)

@@ -16,6 +16,7 @@ from clausula.segmenting.result import Layout, Result
 from clausula.segmenting.sources import AudioSource, FilePath, Loaded, Source, load
 from clausula.segmenting.steps import Settings, segment_loaded
 from clausula.segmenting.timing import aligned
+from clausula.segmenting.type_checks import type_checked
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Alignment:
         """The transcript's words in their order, each with `start`, `end`, `phones` and a `score` from 0 to 1."""
         return self._loaded.transcript.recordings[0].words
 
+    @type_checked
     def save(self, path: FilePath, format: str | None = None, **layout: Unpack[Layout]) -> list[Path]:
         """Write the format that the path's ending names, whole or not at all, and return the files written."""
         path = Path(path)
@@ -43,6 +45,7 @@ class Alignment:
         write_text(path, self.render(writer.ending))
         return [path]
 
+    @type_checked
     def render(self, format: str = "csv", **layout: Unpack[Layout]) -> str:
         """What `save` would write."""
         writer = writer_for(format)
@@ -64,6 +67,7 @@ class Alignment:
         return segment_loaded(self._loaded, Settings(load_model("default"), punctuation="keep"))
 
 
+@type_checked
 def align(
     source: Source | None = None,
     audio: AudioSource | None = None,

@@ -15,6 +15,7 @@ from clausula.records.words import UnitKind
 from clausula.segmenting.outputs import render, save
 from clausula.segmenting.sources import FilePath
 from clausula.segmenting.summary import summary
+from clausula.segmenting.type_checks import type_checked
 
 
 class Layout(TypedDict, total=False):
@@ -93,6 +94,7 @@ class Result:
         """The codes of the languages that the words were taken to be in, such as ("en", "fr")."""
         return tuple(dict.fromkeys(code for segmentation in self.segmentations for code in segmentation.languages))
 
+    @type_checked
     def save(
         self, path: FilePath, format: str | None = None, *, overwrite: bool = False, **layout: Unpack[Layout]
     ) -> list[Path]:
@@ -105,10 +107,12 @@ class Result:
             self.segmentations, Path(path), format, self.inputs, overwrite=overwrite, **layout_options(**layout)
         )
 
+    @type_checked
     def render(self, format: str = "txt", **layout: Unpack[Layout]) -> str:
         """What `save` would write."""
         return render(self.segmentations, format, self.inputs, **layout_options(**layout))
 
+    @type_checked
     def save_clips(
         self,
         folder: FilePath,

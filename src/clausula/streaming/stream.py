@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from numpy.typing import ArrayLike
 
+from clausula.detectors.protocol import Detector
 from clausula.detectors.registry import load_model
 from clausula.formats import values
 from clausula.formats.tidying import mend_times
@@ -15,6 +16,7 @@ from clausula.records.units import Unit
 from clausula.records.words import UNIT_TYPES, UnitKind, UnitType, Word
 from clausula.segmenting.sources import FilePath, as_word
 from clausula.segmenting.steps import Settings
+from clausula.segmenting.type_checks import type_checked
 from clausula.streaming.clock import Arrival, Clock
 from clausula.streaming.window import Decision, WindowSegmenter
 from clausula.text.language import language_code
@@ -73,11 +75,12 @@ class Stream:
     speaker to go on, until 3 s of silence or `flush`. Times are in seconds from the start of the audio.
     """
 
+    @type_checked
     def __init__(
         self,
         *,
         units: UnitKind | None = None,
-        model: FilePath = "default",
+        model: FilePath | Detector = "default",
         punctuation: Punctuation | None = None,
         threshold: float | None = None,
         language: str | None = None,
