@@ -15,7 +15,7 @@ import numpy as np
 
 from clausula.cli.display import say, table
 from clausula.cues.evidence import Evidence
-from clausula.detectors.papers.adaptation import adapted, training_prior
+from clausula.detectors.adaptation import adapted, training_prior
 from clausula.detectors.protocol import Training
 from clausula.evaluation.chance import boundary_rate
 from clausula.evaluation.distributions import Sample, ks_distance, pause_rates, ranking

@@ -6,7 +6,7 @@ from builders import timed_words
 
 from clausula.cues.evidence import Evidence
 from clausula.cues.table import feature_table
-from clausula.detectors.papers.adaptation import USUAL_PRIORS, adapted, estimate_prior
+from clausula.detectors.adaptation import USUAL_PRIORS, adapted, estimate_prior
 from clausula.detectors.papers.normalisation import normalised
 from clausula.detectors.protocol import Prediction, Training
 from clausula.learning.odds import logit, sigmoid

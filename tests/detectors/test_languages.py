@@ -9,7 +9,7 @@ import pytest
 from builders import timed_words
 
 from clausula.cues.evidence import Evidence
-from clausula.detectors.papers.adaptation import adapted
+from clausula.detectors.adaptation import adapted
 from clausula.detectors.protocol import Training
 from clausula.detectors.registry import load_model, trainable
 from clausula.detectors.storage import Stored

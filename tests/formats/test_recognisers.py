@@ -8,6 +8,7 @@ import random
 import re
 
 import pytest
+from clausula.formats.writing import render
 from dialect_samples import DIALECTS, WITHOUT_SPEAKERS, flat
 from format_results import result_of, said
 from format_samples import SPOKEN, TEXTS, TURNS
@@ -16,7 +17,6 @@ from hypothesis import strategies as st
 
 from clausula.formats.document import Document
 from clausula.formats.reading import read_document, read_transcript
-from clausula.formats.writing import render
 from clausula.records.errors import ClausulaError
 from clausula.records.timeline import Timeline
 from clausula.records.words import Word

@@ -159,6 +159,12 @@ def test_chinese_is_joined_without_spaces():
     assert [text[:-1] for text in texts(clausula.segment(words))] == ["我们今天去了商店", "然后我们回家吃了晚饭"]
 
 
+def test_a_model_with_nothing_to_go_by_refuses():
+    with pytest.raises(ClausulaError, match="boost does not read French"):
+        clausula.segment(text=FRENCH.replace("|", ""), model="boost")
+    assert len(clausula.segment(text=FRENCH.replace(" |", "."), model="boost", punctuation="weigh").units) == 3
+
+
 def test_on_a_call_each_channel_is_a_speaker():
     words = unlabelled(timed_words("are you there |? yes i am | good to hear |"))
     spans = [(words[first].start, words[first + 2].end) for first in (0, 3, 6)]

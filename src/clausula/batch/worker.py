@@ -20,7 +20,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import IO, Any
 
-import cloudpickle  # type: ignore[import-untyped]
+import cloudpickle
 
 from clausula.records.errors import ClausulaError
 from clausula.runtime.cores import usable_cores

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from clausula.cues.registry import feature_columns, feature_names
-from clausula.detectors.papers.adaptation import adapted
+from clausula.detectors.adaptation import adapted
 from clausula.detectors.papers.gaps import LEXICAL, PAPERS_FAMILIES
 from clausula.detectors.papers.normalisation import Normalising
 from clausula.detectors.papers.training_data import varies

@@ -23,7 +23,7 @@ def settings_from(
     """Load the model, and check the other choices against it."""
     detector = load_model(model)
     if adapt:
-        from clausula.detectors.papers.adaptation import adapted
+        from clausula.detectors.adaptation import adapted
 
         detector = adapted(detector)
     return Settings(detector, units, punctuation, threshold)

@@ -15,7 +15,7 @@ from clausula.segmenting.result import Result
 from clausula.segmenting.sources import Loaded
 from clausula.segmenting.timing import with_word_times
 from clausula.segmenting.unspaced import cut_runs, rejoin_runs
-from clausula.text.language import commonest
+from clausula.text.language import ENGLISH, commonest, language_name
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,9 @@ def segment_recording(given: Recording | Evidence, settings: Settings, *, by_mac
         units = units_of_sound(prediction, threshold, recording.name)
         return Segmentation(recording, units, kind, detector.name, policy, prediction.evidence)
 
-    if policy == "weigh" and any(evidence.marks) and "marks" not in prediction.evidence:
+    if not set(prediction.evidence) - {"speakers"} and not evidence.given.is_timed and evidence.language != ENGLISH:
+        policy = _policy_for_unread_words(evidence, policy, detector.name)
+    elif policy == "weigh" and any(evidence.marks) and "marks" not in prediction.evidence:
         policy = "ignore"
     decoder, recording = Decoder(evidence, policy), evidence.recording
     probability, ends = decoder.decide(prediction.boundary, threshold)
@@ -103,3 +105,13 @@ def _with_channels_as_speakers(evidence: Evidence) -> Evidence:
     named = zip(recording.words, evidence.channels.tolist(), strict=True)
     words = steady_speakers([word._replace(speaker=f"channel {channel + 1}") for word, channel in named])
     return Evidence(replace(recording, words=words), evidence.sound)
+
+
+def _policy_for_unread_words(evidence: Evidence, policy: Punctuation, model: str) -> Punctuation:
+    """Untimed words that the model cannot read leave only their marks to go by."""
+    if policy == "ignore" or not (any(evidence.marks) or any(word.closes for word in evidence.recording.words)):
+        raise ClausulaError(
+            f"the model {model} does not read {language_name(evidence.language)}, and the words have no times or "
+            "sentence marks; use the default model, or give the audio"
+        )
+    return "keep"
