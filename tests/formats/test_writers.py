@@ -18,6 +18,7 @@ from clausula.records.errors import ClausulaError
 from clausula.records.units import Unit, labelled_spans
 from clausula.records.words import UNIT_TYPES, Word
 from clausula.segmenting.outputs import WRITERS, render, save, writer_for
+from clausula.text.scripts import is_unspaced
 
 AWKWARD = [
     "=SUM(A1)",
@@ -47,7 +48,8 @@ def results(draw, texts, speakers):
         speaker, words = draw(speakers), []
         for text in draw(st.lists(texts, min_size=1, max_size=12)):
             length = draw(st.integers(0, 60))
-            words.append(Word(text, now / 100, (now + length) / 100, speaker))
+            after_space = bool(words) and (is_unspaced(words[-1].text[-1]) or is_unspaced(text[0]))
+            words.append(Word(text, now / 100, (now + length) / 100, speaker, after_space=after_space))
             now += length
         units.append(unit_of(words, draw(st.sampled_from(UNIT_TYPES))))
         now += draw(st.integers(1, 100))

@@ -13,6 +13,7 @@ from clausula.records.recording import PUNCTUATION_POLICIES, Recording, Segmenta
 from clausula.records.units import Unit
 from clausula.records.words import UNIT_KINDS, UNIT_TYPES, Phone, UnitKind, Word
 from clausula.text.marks import marked_ending
+from clausula.text.scripts import is_unspaced
 
 FORMAT = "clausula/1"
 _UNIT_KEYS = frozenset({"speaker", "type", "confidence", "text", "words"})
@@ -60,6 +61,8 @@ def unit_object(unit: Unit) -> dict[str, Any]:
 
 def _word_object(word: Word) -> dict[str, Any]:
     content = {"text": word.text, "start": word.start, "end": word.end}
+    if word.score is not None:
+        content["score"] = word.score
     return {**content, "phones": word.phones} if word.phones else content
 
 
@@ -126,6 +129,8 @@ def _read_unit(item: dict[str, Any]) -> Unit:
         raise ClausulaError(f"the type {shown(unit_type)} is not one of {', '.join(UNIT_TYPES)}")
     words = tuple(_read_word(word, speaker) for word in objects(item.get("words"), "words"))
     words = words or tuple(Word(token, speaker=speaker) for token in text.split())
+    display = _share_out(text, words)
+    words = words if text.isascii() else _with_phrase_spaces(words, display)
     stretches = tuple(Word("", *_span(pair), speaker) for pair in _rows(item.get("stretches"), 2))
     if unit_type is None and item.get("confidence") is None and marked_ending(text, None) == "question":
         unit_type = "question"
@@ -137,7 +142,7 @@ def _read_unit(item: dict[str, Any]) -> Unit:
         type=unit_type,
         confidence=None if item.get("confidence") is None else _probability(item["confidence"]),
         words=words,
-        display=_share_out(text, words),
+        display=display,
         probabilities=tuple(map(_probability, figures or ())) if has_figures else (),
         recording=speaker_name(item.get("recording")),
         stretches=stretches,
@@ -146,10 +151,22 @@ def _read_unit(item: dict[str, Any]) -> Unit:
 
 def _read_word(item: dict[str, Any], speaker: str | None) -> Word:
     text, start, end, *_ = word_from(item)
+    score = item.get("score")
+    # Other programs may keep a score of their own kind under this name.
+    score = float(score) if isinstance(score, int | float) and 0 <= score <= 1 else None
     if "phones" not in item:
-        return Word(text, start, end, speaker)
+        return Word(text, start, end, speaker, score=score)
     phones = tuple(Phone(speaker_name(row[0]) or "", *_span(row[1:])) for row in _rows(item["phones"], 3))
-    return Word(text, start, end, speaker, None, phones)
+    return Word(text, start, end, speaker, None, phones, score)
+
+
+def _with_phrase_spaces(words: Sequence[Word], display: Sequence[str]) -> tuple[Word, ...]:
+    """Mark the spaces that a unit's text has beside a word in a script that is written without them."""
+    marked = list(words)
+    for index, (before, word, piece) in enumerate(zip(words, words[1:], display[1:], strict=False), 1):
+        if piece[:1].isspace() and (is_unspaced(before.text[-1:]) or is_unspaced(word.text[:1])):
+            marked[index] = word._replace(after_space=True)
+    return tuple(marked)
 
 
 def _rows(value: object, width: int) -> Sequence[Sequence[object]]:
