@@ -1,7 +1,7 @@
 import pytest
 from builders import voice, write_wav
 
-from clausula.corpora.aligning import aligned
+from clausula.corpora.aligning import cached_alignment
 from clausula.corpora.catalogue import CORPORA
 from clausula.corpora.readings import read_librispeech, seams
 from clausula.records.errors import ClausulaError
@@ -148,10 +148,14 @@ def test_a_cached_alignment_is_not_made_again(chapter, tmp_path, monkeypatch):
     timed = tuple(word._replace(start=0.0, end=0.5, phones=(Phone("S", 0.0, 0.5),)) for word in chapter.words)
     answers = [timed]
     monkeypatch.setattr("clausula.speech.align.alignment.align", lambda words, audio: answers.pop())
-    assert aligned(chapter, tmp_path / "cache").words == aligned(chapter, tmp_path / "cache").words == timed
+    assert (
+        cached_alignment(chapter, tmp_path / "cache").words
+        == cached_alignment(chapter, tmp_path / "cache").words
+        == timed
+    )
     next((tmp_path / "cache").iterdir()).write_text("[")
     with pytest.raises(ClausulaError, match="damaged; delete it"):
-        aligned(chapter, tmp_path / "cache")
+        cached_alignment(chapter, tmp_path / "cache")
 
 
 def test_a_missing_or_damaged_corpus(corpus, tmp_path):

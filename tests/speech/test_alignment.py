@@ -1,69 +1,39 @@
 """Forced alignment of the example conversation, whole and spoiled in the ways that real input is."""
 
-import csv
-from itertools import groupby, pairwise
-from pathlib import Path
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from spoken_example import (
+    AUDIO,
+    EXAMPLES,
+    SAMPLES,
+    SECONDS,
+    TRUTH,
+    TURNS,
+    UNSAID,
+    between,
+    cue,
+    share_right,
+    sound,
+    untimed,
+)
 
-from clausula.formats.audio import AudioArray, AudioFile
+from clausula.formats.audio import AudioArray
 from clausula.records.audio import SAMPLE_RATE
 from clausula.records.errors import ClausulaError
 from clausula.records.words import Word, spread_over
 from clausula.speech.align.alignment import align
 from clausula.speech.align.cue_times import lanes
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
-AUDIO = AudioFile(EXAMPLES / "conversation.opus")
-SAMPLES = np.concatenate([block.mean(axis=0) for block in AUDIO.blocks()])
-SECONDS = len(SAMPLES) / SAMPLE_RATE
-TRUTH = [
-    Word(row["word"], float(row["start"]), float(row["end"]), row["speaker"])
-    for row in csv.DictReader((EXAMPLES / "conversation.csv").read_text().splitlines())
-]
-TURNS = [list(turn) for _, turn in groupby(TRUTH, lambda word: word.speaker)]
-UNSAID = spread_over(
-    "Granite forms when molten rock cools slowly beneath mountains, leaving large crystals of quartz and feldspar, "
-    "while basalt spreads across ocean floors in thin dark sheets.",
-    None,
-    None,
-)
 
-
-def untimed(words):
-    return [Word(word.text, speaker=word.speaker) for word in words]
-
-
-def cue(words, delay=0.0):
-    text = " ".join(word.text for word in words)
-    return spread_over(text, words[0].start + delay, words[-1].end + delay, words[0].speaker)
-
-
-def sound(*parts):
-    return AudioArray.of(np.concatenate(parts), SAMPLE_RATE)
-
-
-def between(start, end):
-    return SAMPLES[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)]
-
-
-def share_right(aligned, truth, delay=0.0):
-    return np.mean(
-        [
-            word.start is not None and abs((word.start + word.end - true.start - true.end) / 2 - delay) <= 0.1
-            for word, true in zip(aligned, truth, strict=True)
-        ]
-    )
-
-
-def test_a_written_transcript_gains_times_and_phones_and_nothing_else_changes(capfd):
+def test_a_written_transcript_gains_times_phones_and_scores_and_nothing_else_changes(capfd):
     turns = [line.split(": ") for line in (EXAMPLES / "conversation.txt").read_text().splitlines()]
     words = [word for speaker, text in turns for word in spread_over(text.replace("twelve", "12"), None, None, speaker)]
     words[-1] = words[-1]._replace(closes="statement")
     aligned = align(words, AUDIO)
 
-    assert [word._replace(start=None, end=None, phones=()) for word in aligned] == words
+    assert [word._replace(start=None, end=None, phones=(), score=None) for word in aligned] == words
     assert share_right(aligned, TRUTH) > 0.95
     assert all(before.end <= after.start for before, after in pairwise(aligned))
     for word in aligned:
@@ -71,6 +41,14 @@ def test_a_written_transcript_gains_times_and_phones_and_nothing_else_changes(ca
         assert all(before.start < before.end == after.start for before, after in pairwise(word.phones))
     assert [phone.label for word in aligned if word.text == "12" for phone in word.phones] == ["T", "W", "EH", "L", "V"]
     assert capfd.readouterr() == ("", "")
+
+
+def test_scores_tell_wrong_words_from_right_ones():
+    wrong = dict(zip(range(5, len(TRUTH), 10), UNSAID, strict=False))
+    scores = [word.score for word in align([wrong.get(at, word) for at, word in enumerate(untimed(TRUTH))], AUDIO)]
+    assert all(0 <= score <= 1 for score in scores if score is not None)
+    assert np.mean([(scores[at] or 0) < 0.5 for at in wrong]) > 0.8
+    assert np.mean([(score or 0) > 0.5 for at, score in enumerate(scores) if at not in wrong]) > 0.8
 
 
 def test_speech_missing_from_the_transcript_is_passed_over():
@@ -169,5 +147,5 @@ def test_a_transcript_that_does_not_belong_is_refused(words, samples):
 
 def test_nothing_to_align():
     assert align([], AUDIO) == ()
-    with pytest.raises(ClausulaError, match="no English words"):
-        align([Word("こんにちは"), Word("♪")], AUDIO)
+    with pytest.raises(ClausulaError, match="no words to align"):
+        align([Word("[music]"), Word("♪")], AUDIO)

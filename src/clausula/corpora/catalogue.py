@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from clausula.corpora.aligning import aligned
+from clausula.corpora.aligning import cached_alignment
 from clausula.corpora.ami import has_acts, read_ami
 from clausula.corpora.clips import narratives, read_ami_clip, read_multicast
 from clausula.corpora.earnings import read_earnings21, read_earnings22
@@ -53,7 +53,7 @@ class Corpus:
                 except (LookupError, SyntaxError, ValueError) as error:
                     raise ClausulaError(f"is damaged, or not laid out as expected ({error!r:.80})") from error
                 if self.needs_alignment:
-                    recording = aligned(recording, cache)
+                    recording = cached_alignment(recording, cache)
             yield recording
 
     def listing(self, root: Path, split: str) -> list[str]:

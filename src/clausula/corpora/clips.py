@@ -1,5 +1,6 @@
 """Short recordings with audio: the openings of AMI meetings, and narratives from Multi-CAST (Haig and Schnell)."""
 
+import re
 from pathlib import Path
 
 from clausula.corpora.labels import MARK_TYPES, closed_by_marks, in_spoken_order, tsv_rows
@@ -8,6 +9,7 @@ from clausula.records.recording import Recording
 from clausula.records.words import Word, spread_over
 
 _LANGUAGE_CODES = {"arta": "atz", "matukar": "mjk", "nafsan": "erk"}
+_NOTE = re.compile(r"\[.*?\]")
 
 
 def read_ami_clip(folder: Path, clip: str) -> Recording:
@@ -27,13 +29,13 @@ def narratives(folder: Path) -> list[str]:
 
 
 def read_multicast(folder: Path, name: str) -> Recording:
-    """Only utterances are timed, so a sentence that ends inside one has no time."""
+    """Only utterances are timed, so a sentence that ends inside one has no time. Notes in brackets are left out."""
     language, _, story = name.partition("-")
     words = [
         word
         for row in tsv_rows(folder / language / "units.tsv")
         if row["file"] == f"{story}.mp3"
-        for word in spread_over(row["text"], float(row["start_s"]), float(row["end_s"]), row["speaker"])
+        for word in spread_over(_NOTE.sub("", row["text"]), float(row["start_s"]), float(row["end_s"]), row["speaker"])
     ]
     audio = AudioFile(folder / language / f"{story}.mp3")
     return Recording(tuple(closed_by_marks(words)), name, audio, _LANGUAGE_CODES.get(language), "sentences")

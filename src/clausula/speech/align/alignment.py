@@ -1,82 +1,90 @@
-"""Word and phone times for an English transcript."""
+"""Word times for a transcript in any language, and phone times for English."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from math import inf
+from math import sqrt, tanh
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from clausula.records.audio import FRAME_STEP, Audio
 from clausula.records.errors import ClausulaError
-from clausula.records.words import Phone, Word
-from clausula.speech.align.anchors import ANCHOR_EVIDENCE, anchors, duration, follow
+from clausula.records.words import Phone, Word, speaker_streams
+from clausula.speech.align.anchors import duration, evidence
 from clausula.speech.align.cepstra import Cepstra
-from clausula.speech.align.cue_times import Expected, is_timed, lanes
-from clausula.speech.align.decoding import Decoder, Placement, Token
-from clausula.speech.align.gaps import filled
-from clausula.speech.align.pronunciation import pronunciations
+from clausula.speech.align.cue_times import is_timed, lanes
+from clausula.speech.align.decoding import Placement
+from clausula.speech.align.fitting import Fit, best_fit
+from clausula.speech.align.tokens import Token, checked_languages, tokens_of
+from clausula.text.language import word_languages
+from clausula.text.marks import plain
 
-LEAST_SUPPORT = 0.2
-"""A transcript belongs to a recording if anchors make up this share of either."""
-CUE_SUPPORT = 0.8
-"""Cue times are dropped if they gather less than this share of the support that the bare words do."""
-WORD_EVIDENCE, FRAME_EVIDENCE = 10.0, 0.08
-"""What an anchor needs for each word or frame, where the transcript or the sound is too short to make a full one."""
+SCORE_SLOPE = 0.3
+"""Of a logistic regression that tells true words from substituted ones, with both equally common."""
 
 
-class _Fit(NamedTuple):
-    placements: dict[int, Placement]
-    """By the position of their word."""
-    support: float
+class _Part(NamedTuple):
+    """One token's share of a word. `edges` are in seconds."""
+
+    placement: Placement
+    edges: Sequence[float]
 
 
-def align(words: Sequence[Word], audio: Audio) -> tuple[Word, ...]:
-    """The same words with the times at which they are spoken, and their ARPAbet phones.
+def align(words: Sequence[Word], audio: Audio, languages: Sequence[str] | None = None) -> tuple[Word, ...]:
+    """The same words with the times at which they are spoken, a score for each, and ARPAbet phones if they are English.
 
-    Untimed words must be in spoken order. Times that words already have, such as the edges of subtitle cues, guide the
-    search and are replaced. A word that is not found in the audio comes back with no times and no phones.
+    `languages` has a code for each word, and is guessed if left out. Untimed words must be in spoken order. Times that
+    words already have, such as the edges of subtitle cues, guide the search and are replaced. A word that is not found
+    in the audio comes back with no times, phones or score.
 
     Raises `ClausulaError` if the transcript does not belong to the audio.
     """
     if not words:
         return ()
-    if not any(pronunciations(word.text) for word in words):
-        raise ClausulaError("the transcript has no English words to align")
+    if languages is None:
+        forms = [plain(word.text) for word in words]
+        languages = checked_languages(forms, word_languages(forms, speaker_streams(words).values()))
+    sought = [tokens for lane in lanes(words) if (tokens := list(tokens_of(words, languages, lane)))]
+    if not sought:
+        raise ClausulaError("the transcript has no words to align, only marks and notes")
     with TemporaryFile() as scratch:
-        cepstra = Cepstra(audio, scratch)
-        ordered = lanes(words)
-        fit = _fit(words, ordered, cepstra)
-        if fit.support < CUE_SUPPORT and is_timed(words):
-            # Subtitles made for another cut or frame rate have the right words at the wrong times.
-            bare = _fit(words, [[Expected(word.position, 0.0, inf) for word in lane] for lane in ordered], cepstra)
-            fit = bare if fit.support < CUE_SUPPORT * bare.support else fit
-    if fit.support < LEAST_SUPPORT:
+        fit = best_fit(sought, Cepstra(audio, scratch), has_cues=is_timed(words))
+    if not fit.belongs:
         raise ClausulaError(
-            f"the transcript does not match the speech in {audio.name}: are they the same recording, and in English?"
+            f"the transcript does not match the speech in {audio.name} (only {fit.support:.0%} fits clearly): "
+            "is it another recording's, or a translation, or is the speech too unclear?"
         )
-    return tuple(_timed(word, fit.placements.get(position)) for position, word in enumerate(words))
+    parts = _parts_by_word(sought, fit)
+    return tuple(_timed(word, parts[position]) for position, word in enumerate(words))
 
 
-def _fit(words: Sequence[Word], ordered: Sequence[Sequence[Expected]], cepstra: Cepstra) -> _Fit:
-    placed: dict[int, Placement] = {}
-    trusted: list[Placement] = []
-    sought = 0
-    least_evidence = min(ANCHOR_EVIDENCE, WORD_EVIDENCE * len(words), FRAME_EVIDENCE * cepstra.frames)
-    for lane in ordered:
-        tokens = {
-            position: Token(sounds, earliest / FRAME_STEP, latest / FRAME_STEP)
-            for position, earliest, latest in lane
-            if (sounds := pronunciations(words[position].text))
-        }
-        decoder, positions = Decoder(list(tokens.values()), cepstra), list(tokens)
-        placements = list(filled(decoder, follow(decoder)))
-        placed |= {positions[placement.position]: placement for placement in placements}
-        trusted += anchors(placements, least_evidence)
-        sought += len(tokens)
-    return _Fit(placed, max(len(trusted) / sought, duration(trusted) / max(cepstra.frames, 1)))
+def _parts_by_word(sought: Sequence[Sequence[Token]], fit: Fit) -> dict[int, list[_Part | None]]:
+    """Each word's tokens, with None for one that was not found. Words that make one syllable share its time evenly."""
+    parts: dict[int, list[_Part | None]] = defaultdict(list)
+    for tokens, placements in zip(sought, fit.placements, strict=True):
+        found = {placement.position: placement for placement in placements}
+        for number, token in enumerate(tokens):
+            placement = found.get(number)
+            for rank, position in enumerate(token.words):
+                parts[position].append(placement and _Part(placement, _share(placement, rank, len(token.words))))
+    return parts
 
 
-def _timed(word: Word, placement: Placement | None) -> Word:
-    if placement is None:
-        return word._replace(start=None, end=None, phones=())
-    edges = [round(frame * FRAME_STEP, 3) for frame in placement.edges]
-    return word._replace(start=edges[0], end=edges[-1], phones=tuple(map(Phone, placement.phones, edges, edges[1:])))
+def _share(placement: Placement, rank: int, count: int) -> list[float]:
+    step = (placement.end - placement.start) / count
+    frames = placement.edges if count == 1 else (placement.start + step * rank, placement.start + step * (rank + 1))
+    return [round(frame * FRAME_STEP, 3) for frame in frames]
+
+
+def _timed(word: Word, parts: Sequence[_Part | None]) -> Word:
+    found = [part for part in parts if part]
+    if not found:
+        return word._replace(start=None, end=None, phones=(), score=None)
+    placements, edges = [part.placement for part in found], found[0].edges
+    phones = tuple(map(Phone, placements[0].phones, edges, edges[1:])) if len(parts) == 1 else ()
+    score = round(_score(placements) * len(found) / len(parts), 3)
+    return word._replace(start=edges[0], end=found[-1].edges[-1], phones=phones, score=score)
+
+
+def _score(placements: Sequence[Placement]) -> float:
+    """From 0 to 1, and 0.5 for a fit that is as good as chance, whose evidence varies as the root of the length."""
+    return (1 + tanh(SCORE_SLOPE * evidence(placements) / sqrt(duration(placements)) / 2)) / 2

@@ -1,4 +1,4 @@
-"""Words as a transcript spells them to ARPAbet phones."""
+"""English words as a transcript spells them to ARPAbet phones."""
 
 import re
 import unicodedata
@@ -69,7 +69,7 @@ _SPELLING_RULES = [
 @lru_cache(maxsize=1 << 14)
 def pronunciations(text: str) -> tuple[Pronunciation, ...]:
     """The ways a word may sound, the likeliest first. Marks, notes such as "[music]" and other scripts have none."""
-    if len(text) > LONGEST_WORD or _NOTE.fullmatch(text):
+    if is_never_said(text):
         return ()
     letters = unicodedata.normalize("NFKD", text).translate(_FOLDED)
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
@@ -84,6 +84,21 @@ def pronunciations(text: str) -> tuple[Pronunciation, ...]:
     if not found:
         found = _in_sequence(_piece(piece) for piece in _PIECE.findall(plain))
     return tuple(dict.fromkeys(filter(None, found)))[:MOST_PRONUNCIATIONS]
+
+
+def is_listed(word: str) -> bool:
+    """Whether the English dictionary has a word, given in lower case."""
+    return word in _dictionary()
+
+
+def is_note(text: str) -> bool:
+    """Whether a word is a transcriber's note, such as "[music]"."""
+    return len(text) <= LONGEST_WORD and _NOTE.fullmatch(text) is not None
+
+
+def is_never_said(text: str) -> bool:
+    """Whether a word is a note or too long to be speech."""
+    return len(text) > LONGEST_WORD or is_note(text)
 
 
 def _piece(piece: str) -> list[Pronunciation]:
