@@ -8,7 +8,6 @@ import random
 import re
 
 import pytest
-from clausula.formats.writing import render
 from dialect_samples import DIALECTS, WITHOUT_SPEAKERS, flat
 from format_results import result_of, said
 from format_samples import SPOKEN, TEXTS, TURNS
@@ -20,6 +19,7 @@ from clausula.formats.reading import read_document, read_transcript
 from clausula.records.errors import ClausulaError
 from clausula.records.timeline import Timeline
 from clausula.records.words import Word
+from clausula.segmenting.outputs import render
 from clausula.segmenting.sources import as_word, load
 from clausula.streaming.lines import read_events
 

@@ -1,11 +1,13 @@
 """When a recording is aligned, when it is refused, and what results keep of it."""
 
 import json
+import re
 
 import pytest
 from spoken_example import AUDIO, EXAMPLES, TRUTH, TURNS, UNSAID, between, cue, respelled, share_right, sound, untimed
 
 import clausula
+from clausula.formats.captions.subtitles import cues_of
 from clausula.records.errors import ClausulaError
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
@@ -57,6 +59,14 @@ def test_no_estimated_time_lies_past_the_end_of_the_audio():
     words = with_word_times(recording(untimed(TRUTH), sound(between(0, 33)))).words
     assert [word.score for word, true in zip(words, TRUTH, strict=True) if true.start > 33.2][:10] == [None] * 10
     assert Timeline.of(words).filled().end.max() <= 33
+
+
+def test_cues_stay_within_audio_that_is_cut_short_and_the_summary_says_so():
+    result = clausula.segment(untimed(TRUTH), (between(0, 33), 16_000))
+    cues = cues_of(result.units)
+    assert max(cue.end for cue in cues) <= 33
+    assert sum(len(line.split()) for cue in cues for line in cue.lines) == len(TRUTH)
+    assert re.search(rf"aligned \d\d of {len(TRUTH)} words", result.summary())
 
 
 @pytest.mark.parametrize("ending", ["json", "jsonl"])

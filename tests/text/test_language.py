@@ -1,5 +1,7 @@
 """Which language the words are in."""
 
+import json
+
 import pytest
 
 import clausula
@@ -68,7 +70,9 @@ def test_each_speaker_has_a_language():
 
 def test_a_given_language_always_wins():
     assert clausula.segment(text=FRENCH, language="en-GB").languages == ("en",)
-    assert clausula.segment({"language": "en", "text": FRENCH}).languages == ("fr",)
+    mislabelled = clausula.segment({"language": "en", "text": FRENCH})
+    assert mislabelled.languages == ("fr",)
+    assert json.loads(mislabelled.render("json"))["language"] == "fr"
 
 
 def test_languages_are_given_by_code_or_name():

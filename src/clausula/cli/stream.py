@@ -3,7 +3,7 @@
 each line of input is one of:
   {"word": "done", "start": 0.85, "end": 1.4, "speaker": "A"}   only "word" is required
   [{"word": "is", ...}, {"word": "it", ...}]                    several words
-  {"result": [...], "text": "is it done"}                       a result from Vosk
+  {"channel": {"alternatives": [...]}, "is_final": true}        a live message from Deepgram, Vosk and others
   {"time": 2.4}                                                 no word has come by this time
 
 example:

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from clausula.formats.labels import FACT, LABEL, ends_sentence, is_name
-from clausula.formats.tidying import running_words
+from clausula.formats.tidying import running_words, without_control_codes
 from clausula.formats.tokens import with_pieces_joined
 from clausula.formats.values import seconds
 from clausula.records.words import Word
 
-# A terminal's colours, and the padding of fixed-width exports.
-_CONTROL_CODE = re.compile(r"\x1b\[[\d;]*+[A-Za-z]|\x00")
 _ARROWS = re.compile(r"(?<!\S)>>>?(?!\S)")
 # Lines that Otter, Teams, Google Meet, Whisper and whisper.cpp write among a transcript's own.
 _NOTICE = re.compile(
@@ -36,10 +34,6 @@ def clock_seconds(clock: str) -> float:
     for field in clock.replace(",", ".").split(":"):
         total = 60 * total + float(field)
     return seconds(round(total, 9)) or 0.0
-
-
-def without_control_codes(text: str) -> str:
-    return _CONTROL_CODE.sub("", text) if "\x1b" in text or "\0" in text else text
 
 
 def numbered_lines(text: str) -> list[tuple[int, str]]:

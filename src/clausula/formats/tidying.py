@@ -115,7 +115,7 @@ def is_noise(token: str) -> bool:
 
 def without_control_codes(text: str) -> str:
     """Text without a terminal's colours, or the zeros that pad a fixed-width export."""
-    return _CONTROL_CODE.sub("", text)
+    return _CONTROL_CODE.sub("", text) if "\x1b" in text or "\0" in text else text
 
 
 def without_tags(text: str) -> str:

@@ -95,7 +95,7 @@ def _with_openers_placed(edges: Floats, opens: Flags) -> Floats:
     following = np.searchsorted(known, 2 * openers)
     openers, following = openers[following < len(known)], known[following[following < len(known)]]
     latest = times[following] - ((following + 1) // 2 - openers) * _USUAL_WORD
-    edges[openers, 0] = np.maximum(latest, edges[openers - 1, 1])
+    edges[openers, 0] = np.minimum(np.maximum(latest, edges[openers - 1, 1]), times[following])
     return edges
 
 

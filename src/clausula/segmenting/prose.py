@@ -55,7 +55,7 @@ class Prose:
             if not is_continued:
                 trails[place - 1] = self._inner_trail(trails[place - 1], previous, marks)
                 spaces[place] = " " * _is_spaced(self._words[previous], self._words[position])
-        if not self._is_verbatim[span[0]]:
+        if not self._goes_on_verbatim(span[0]):
             stems[0] = _capitalised(stems[0], language)
         trails[-1] = self._final_trail(stems[-1], trails[-1], span[-1], unit_type, marks)
         if marks.question_opener and not self._is_verbatim[span[0]]:
@@ -63,6 +63,11 @@ class Prose:
         if language != ENGLISH:
             leads, trails = map(list, zip(*map(spaced, leads, trails, [language] * len(span)), strict=True))
         return tuple(map("".join, zip(spaces, leads, stems, trails, strict=True)))
+
+    def _goes_on_verbatim(self, position: int) -> bool:
+        """Whether a unit opens inside an author's running text. A turn, or a transcriber's unit, may gain a capital."""
+        previous, word = self._words[position - 1], self._words[position]
+        return self._is_verbatim[position] and position > 0 and previous.speaker == word.speaker and not previous.closes
 
     def _inner_case(self, stem: str, position: int, previous: int) -> str:
         language = self._languages[position]

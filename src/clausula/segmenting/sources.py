@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, is_dataclass, replace
 from itertools import pairwise
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -221,6 +222,8 @@ def as_item(item: object) -> Word:
     if isinstance(item, str):
         return Word(item)
     if isinstance(item, Word) and isinstance(item.text, str):
+        if item.score is not None and not (isinstance(item.score, Real) and 0 <= float(item.score) <= 1):
+            raise ClausulaError(f"a score must be from 0 to 1, not {shown(item.score)}")
         return Word(item.text, seconds(item.start), seconds(item.end), speaker_name(item.speaker), *item[4:])
     if isinstance(item, Mapping):
         return word_by_headings(dict(item))

@@ -15,7 +15,7 @@ from clausula.segmenting.result import Result
 from clausula.segmenting.sources import Loaded
 from clausula.segmenting.timing import with_word_times
 from clausula.segmenting.unspaced import cut_runs, rejoin_runs
-from clausula.text.language import ENGLISH, commonest, language_name
+from clausula.text.language import ENGLISH, UNKNOWN, commonest, language_name
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,9 @@ def segment_recording(given: Recording | Evidence, settings: Settings, *, by_mac
         policy = _policy_for_unread_words(evidence, policy, detector.name)
     elif policy == "weigh" and any(evidence.marks) and "marks" not in prediction.evidence:
         policy = "ignore"
-    decoder, recording = Decoder(evidence, policy), evidence.recording
+    decoder = Decoder(evidence, policy)
+    # A label that the words have overruled must not be written again.
+    recording = replace(evidence.recording, language=None if evidence.language == UNKNOWN else evidence.language)
     probability, ends = decoder.decide(prediction.boundary, threshold)
     spans = split_streams(evidence.given, ends.tolist())
     units = decoder.units(prediction, probability, spans)

@@ -4,8 +4,9 @@ import html
 import re
 from typing import NamedTuple
 
-from clausula.formats.passages import clock_seconds, without_control_codes
+from clausula.formats.passages import clock_seconds
 from clausula.formats.terminal import one_line
+from clausula.formats.tidying import without_control_codes
 from clausula.formats.values import shown
 from clausula.records.errors import ClausulaError, blame
 

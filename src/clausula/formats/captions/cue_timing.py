@@ -81,6 +81,17 @@ def scheduled(cues: list[Cue], duration: float) -> list[Cue]:
     return timed
 
 
+def ending_by(cues: list[Cue], limit: float) -> list[Cue]:
+    """Scheduled cues, with the last ones shortened and brought forward so that none is shown after `limit`."""
+    fitted = []
+    for cue in reversed(cues):
+        if cue.end > limit:
+            cue = cue._replace(start=max(round(min(cue.start, limit - _BRIEFEST_CUE), 3), 0.0), end=limit)
+        fitted.append(cue)
+        limit = cue.start
+    return fitted[::-1]
+
+
 def _needs_and_deadlines(cues: list[Cue], duration: float) -> tuple[list[float], list[float]]:
     """The least time that each cue should be shown, and how long it may wait for the one before."""
     needs, deadlines = [], []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from clausula.formats.captions.cue_timing import Cue, in_order, scheduled, shared
+from clausula.formats.captions.cue_timing import Cue, ending_by, in_order, scheduled, shared
 from clausula.formats.splitting import best_pieces, cut_costs, part_times
 from clausula.formats.terminal import one_line
 from clausula.records.errors import ClausulaError
@@ -46,7 +46,11 @@ def cues_of(units: Sequence[Unit], limits: CueLimits | None = None) -> list[Cue]
     if not all(unit.words for unit in units):
         raise ClausulaError("subtitles need words; give a transcript, or use --transcribe")
     cues = in_order([cue for unit in units for cue in _unit_cues(unit, limits)])
-    return scheduled(shared(cues, limits.line_length, limits.duration) if limits.lines > 1 else cues, limits.duration)
+    cues = scheduled(shared(cues, limits.line_length, limits.duration) if limits.lines > 1 else cues, limits.duration)
+    if any(word.score is not None for unit in units for word in unit.words) and units[-1].words[-1].score is None:
+        # Closing words that alignment did not find are crowded at the audio's end, and must not be shown after it.
+        return ending_by(cues, max(unit.end or 0.0 for unit in units))
+    return cues
 
 
 def _unit_cues(unit: Unit, limits: CueLimits) -> Iterator[Cue]:
