@@ -28,7 +28,6 @@ CASES = (
     ("Earnings-22", "earnings22", {}, ("pause",)),
     ("Earnings-21, recognised", "earnings21", {"words": "kaldi"}, ("pause",)),
     ("IWSLT", "iwslt", {}, ()),
-    ("Rhapsodie", "rhapsodie", {}, ("pause",)),
     ("Interviews, whisper-base", "interviews", {"words": "whisper-base"}, ("marks", "pause")),
     ("Interviews, whisper-base, no audio", "interviews", {"words": "whisper-base", "conditions": ["no-audio"]}, ()),
     ("Interviews, whisper-small", "interviews", {"words": "whisper-small"}, ("marks",)),

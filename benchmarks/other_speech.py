@@ -51,7 +51,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
     parser.add_argument("work", type=Path, help="a folder in which to keep alignments and Whisper's words")
-    parser.add_argument("--whisper", default="base", help="whisper-base for faster-whisper, by name or folder")
+    parser.add_argument("--whisper", default="openai/whisper-base", help="the recogniser whose marks are weighed")
     options = parser.parse_args()
     root, work, default = options.corpora, options.work, Settings(load_model("default"))
     pause = Settings(detector_named("pause", lambda: corpus_trials("interviews", root, "dev", words="none")))

@@ -64,10 +64,11 @@ def timed(case: str, *arguments, runs: int = 3, **variables: str) -> dict:
     return dict(zip(("case", "seconds", "peak MB"), (case, *min(figures)), strict=True))
 
 
-def command_rows(corpora: Path, scratch: Path) -> list[dict]:
-    def command(case: str, *arguments, **options) -> dict:
-        return timed(case, "-m", "clausula", *arguments, **options)
+def command(case: str, *arguments, **options) -> dict:
+    return timed(case, "-m", "clausula", *arguments, **options)
 
+
+def short_command_rows(corpora: Path, scratch: Path) -> list[dict]:
     output = ("-o", scratch / "out.json")
     words, sound, _ = write_recording(corpora, scratch / "minute", 60)
     cold = {"NUMBA_CACHE_DIR": str(scratch / "numba"), "PYTHONPYCACHEPREFIX": str(scratch / "bytecode")}
@@ -77,6 +78,15 @@ def command_rows(corpora: Path, scratch: Path) -> list[dict]:
         command("a minute, words", "segment", words, *output, runs=5),
         command("a minute, words and audio", "segment", words, sound, *output, runs=5),
     ]
+    polish = next(CORPORA["polish-conversation"].read(corpora, "test")).words
+    minute = Recording(tuple(word for word in polish if word.end < polish[0].start + 60))
+    (scratch / "polish.csv").write_text(word_table.write(minute), "utf-8")
+    rows.append(command("a minute of Polish, words", "segment", scratch / "polish.csv", *output, runs=5))
+    return rows
+
+
+def long_command_rows(corpora: Path, scratch: Path) -> list[dict]:
+    output, rows = ("-o", scratch / "out.json"), []
     for name, seconds, runs in (("an hour", 3600, 3), ("ten hours", 36_000, 1)):
         words, sound, text = write_recording(corpora, scratch / "long", seconds)
         cases = {
@@ -99,25 +109,29 @@ def command_rows(corpora: Path, scratch: Path) -> list[dict]:
 
 def word_rows(corpora: Path) -> list[dict]:
     """Through the API, start-up aside."""
-    words = [word for meeting in CORPORA["mrda"].read(corpora, "test") for word in without_answers(meeting).words]
-    clausula.segment(words[:500])
+    meetings = [word for meeting in CORPORA["mrda"].read(corpora, "test") for word in without_answers(meeting).words]
+    talks = [word for talk in CORPORA["talks"].read(corpora, "test") if talk.name[:3] != "en-" for word in talk.words]
     rows = []
-    for name, given in (("MRDA's test split", words), ("ten times that", words * 10)):
-        began = time.perf_counter()
-        clausula.segment(given, units="acts")
-        rows.append({"case": f"default, {name}", "words a second": round(len(given) / (time.perf_counter() - began))})
-    peer = peer_words_a_second([word.text for word in words[:20_000]])
-    return [*rows, {"case": "3-layer xlm-roberta-base, float32", "words a second": round(peer)}]
+    for name, words, units in (("MRDA's test split", meetings, "acts"), ("talks in six languages", talks, "sentences")):
+        clausula.segment(words[:500])
+        for case, given in ((name, words), ("ten times that", words * 10)):
+            began = time.perf_counter()
+            clausula.segment(given, units=units)
+            rows.append({"case": case, "words a second": round(len(given) / (time.perf_counter() - began))})
+        peer = peer_words_a_second([word.text for word in words[:20_000]])
+        rows.append({"case": "peer: 3-layer xlm-roberta-base, float32", "words a second": round(peer)})
+    return rows
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
-    parser.add_argument("--only", choices=("commands", "words", "batch", "stream"))
+    parser.add_argument("--only", choices=("short", "long", "words", "batch", "stream"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         parts = {
-            "commands": lambda: command_rows(options.corpora, Path(scratch)),
+            "short": lambda: short_command_rows(options.corpora, Path(scratch)),
+            "long": lambda: long_command_rows(options.corpora, Path(scratch)),
             "words": lambda: word_rows(options.corpora),
             "batch": lambda: [batch_figures(options.corpora, seconds) for seconds in LENGTHS],
             "stream": lambda: [stream_figures(options.corpora)],

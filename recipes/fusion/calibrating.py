@@ -1,4 +1,4 @@
-"""Scales and thresholds for the tagger on its own, and weights for gesture, from recordings that it has not seen."""
+"""Scales and thresholds for each tagger on its own, and weights for gesture, from recordings that it has not seen."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,17 +10,17 @@ from clausula.cues import gesture
 from clausula.cues.evidence import Evidence
 from clausula.cues.registry import feature_columns
 from clausula.detectors.default.fusion import Calibration, situation
-from clausula.detectors.default.word_habits import tagged
+from clausula.detectors.default.tagging import tag_words
 from clausula.evaluation.conditions import drop_speakers, drop_times
 from clausula.learning.logistic import fit_logistic
 from clausula.learning.odds import logit
 from clausula.records.words import UNIT_TYPES
-from clausula.text.language import UNKNOWN
+from clausula.text.language import ENGLISH, UNKNOWN
 from recipes.tagger.sources import recognised
 
 THRESHOLDS = np.arange(0.15, 0.61, 0.01).round(2)
 # These corpora may not be learnt from. They have a say in thresholds only.
-EVALUATION_ONLY = ("iwslt", "rhapsodie")
+EVALUATION_ONLY = ("iwslt", "rhapsodie", "talks", "records", "conversation", "polish-conversation")
 
 
 def f1(found: np.ndarray, truth: np.ndarray) -> float:
@@ -33,45 +33,52 @@ def best_threshold(cases: list[tuple[np.ndarray, np.ndarray]]) -> float:
     return float(THRESHOLDS[np.argmax(np.convolve(np.pad(means, 3, mode="edge"), np.ones(7), "valid"))])
 
 
-def answers_for(recordings, kind: str) -> tuple[str, np.ndarray, np.ndarray]:
+def answers_for(recordings, tagger: str, kind: str) -> tuple[str, np.ndarray, np.ndarray]:
     """The situation, and at each gap but speakers' last the head's probabilities and the true class."""
     probabilities, classes = [], []
     for recording in recordings:
-        evidence = Evidence(replace(recording, audio=None))
+        evidence = Evidence(replace(recording, audio=None).in_language(ENGLISH if tagger == "english" else UNKNOWN))
         inner = np.concatenate([stream[:-1] for stream in evidence.given.streams])
-        probabilities.append(tagged(evidence)[kind][inner])
+        probabilities.append(tag_words(evidence)[kind][inner])
         classes.append(np.array([word.closes or "" for word in recording.words])[inner])
-    return situation(evidence, kind), np.concatenate(probabilities), np.concatenate(classes)
+    return situation(tagger, kind, evidence.given.is_timed), np.concatenate(probabilities), np.concatenate(classes)
 
 
-def dev_cases(root: Path):
+def dev_cases(root: Path, tagger: str):
     """Each case's corpus, kind of unit and recordings."""
 
     def dev(corpus):
         return list(CORPORA[corpus].read(root, "dev"))
 
-    def unread(recordings):
-        return [recording.in_language(UNKNOWN) for recording in recordings]
+    def untimed(recordings):
+        return [drop_times(drop_speakers(recording)) for recording in recordings]
 
     meetings, calls, talks, interviews = dev("mrda"), dev("earnings22"), dev("ami-sentences")[::3], dev("interviews")
+    if tagger == "multilingual":
+        meetings, calls, talks = meetings[::3], calls[::2], talks[::2]
     yield "mrda", "acts", meetings
     yield "mrda", "acts", [drop_times(meeting) for meeting in meetings[::2]]
-    yield "mrda", "acts", unread(meetings[::3])
     for corpus, recordings in (("earnings22", calls), ("ami-sentences", talks), ("interviews", interviews)):
         yield corpus, "sentences", recordings
-        yield corpus, "sentences", unread(recordings)
-    yield "earnings21", "sentences", [recognised(root, "earnings21", "kaldi", call) for call in dev("earnings21")]
-    yield "earnings21", "sentences", dev("earnings21")
-    yield "earnings22", "sentences", [drop_times(drop_speakers(call)) for call in calls]
-    yield "iwslt", "sentences", dev("iwslt")
-    yield "rhapsodie", "sentences", dev("rhapsodie")
+    yield "earnings22", "sentences", untimed(calls)
+    if tagger == "english":
+        yield "earnings21", "sentences", [recognised(root, "earnings21", "kaldi", call) for call in dev("earnings21")]
+        yield "earnings21", "sentences", dev("earnings21")
+        yield "iwslt", "sentences", dev("iwslt")
+    else:
+        yield "interviews", "sentences", untimed(interviews)
+        for corpus in ("talks", "records", "conversation", "polish-conversation", "rhapsodie"):
+            yield corpus, "sentences", [each for each in dev(corpus) if not each.name.startswith("en-")]
 
 
-def calibrate(root: Path) -> tuple[dict[str, Calibration], tuple[float, ...]]:
-    """A calibration for each situation, and the scale of each type of act."""
+def calibrate(root: Path, tagger: str) -> tuple[dict[str, Calibration], tuple[float, ...]]:
+    """A calibration for each of a tagger's situations, and the scale of each type of act.
+
+    Only English speech may be learnt from, so it sets every scale. Other languages set their own tagger's thresholds.
+    """
     cases: dict[str, list] = {}
-    for corpus, kind, recordings in dev_cases(root):
-        name, probabilities, classes = answers_for(recordings, kind)
+    for corpus, kind, recordings in dev_cases(root, tagger):
+        name, probabilities, classes = answers_for(recordings, tagger, kind)
         cases.setdefault(name, []).append((corpus, probabilities, classes))
     calibrations = {}
     for name, members in cases.items():
@@ -79,6 +86,8 @@ def calibrate(root: Path) -> tuple[dict[str, Calibration], tuple[float, ...]]:
         odds = logit(1 - np.concatenate([probabilities[:, 0] for _, probabilities, _ in learnt]))
         ends = np.concatenate([classes != "" for _, _, classes in learnt])
         scale, shift = fit_logistic(np.column_stack([odds, np.ones(len(odds))]), ends, 100.0).round(4).tolist()
+        if tagger == "multilingual":
+            members = [member for member in members if member[0] in EVALUATION_ONLY] or members
         scaled = [(Calibration(scale, shift, 0)(1 - each[:, 0]), classes != "") for _, each, classes in members]
         calibrations[name] = Calibration(scale, shift, best_threshold(scaled))
         scores = [
@@ -86,7 +95,8 @@ def calibrate(root: Path) -> tuple[dict[str, Calibration], tuple[float, ...]]:
             for member, (p, y) in zip(members, scaled, strict=True)
         ]
         print(f"{name}: {calibrations[name]}; dev F1: {', '.join(scores)}", flush=True)
-    return calibrations, type_scales(*cases["acts, timed"][0][1:], calibrations["acts, timed"])
+    timed_acts = situation(tagger, "acts", is_timed=True)
+    return calibrations, type_scales(*cases[timed_acts][0][1:], calibrations[timed_acts])
 
 
 def type_scales(probabilities: np.ndarray, classes: np.ndarray, calibration: Calibration) -> tuple[float, ...]:
@@ -109,7 +119,7 @@ def gesture_weights(root: Path, calibration: Calibration) -> dict[str, float]:
     tables, answers = [], []
     for meeting in CORPORA["ami-hand"].read(root, "train"):
         evidence = Evidence(meeting)
-        odds = logit(calibration(1 - tagged(evidence)["acts"][:, 0]))
+        odds = logit(calibration(1 - tag_words(evidence)["acts"][:, 0]))
         cues = feature_columns(evidence, gesture.INDICATORS)
         table = np.column_stack([np.ones(len(odds)), odds, *(cues[name] for name in gesture.INDICATORS)])
         known = ~np.isnan(table).any(axis=1)

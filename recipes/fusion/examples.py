@@ -12,13 +12,13 @@ from clausula.corpora.catalogue import CORPORA
 from clausula.cues.evidence import Evidence
 from clausula.detectors.default.fusion_table import fusion_cues
 from clausula.detectors.default.sound_alone import as_stretches, stretch_cues
-from clausula.detectors.default.word_habits import tagged
+from clausula.detectors.default.tagging import tag_words
 from clausula.evaluation.conditions import retimed
 from clausula.evaluation.cuts import TOLERANCE
 from clausula.evaluation.matching import pair_gaps, transfer_labels
 from clausula.records.recording import Recording
 from clausula.records.timeline import Timeline
-from clausula.text.language import ENGLISH, UNKNOWN
+from clausula.text.language import ENGLISH
 from recipes.fusion.spoiling import Spoiled, spoiled_versions
 from recipes.fusion.whisper_words import heard_by_whisper
 from recipes.tagger.roughening import keep_cue_edges
@@ -34,8 +34,6 @@ FORMS = (
     ("whisper", "brisk", "marks", "speakers"),
     ("whisper", None, "marks"),
     ("whisper", None, "marks", "cues"),
-    ("whisper", None, "marks", "unread"),
-    ("whisper", "brisk", "marks", "no marks", "unread"),
     ("wav2vec2", "clean", "no marks"),
     ("wav2vec2", "noisy", "no marks"),
     ("reference", "clean", "no marks", "speakers"),
@@ -94,11 +92,11 @@ def _examples(corpus: str, split: str, reference: Recording, root: Path, work: P
         words = transfer_labels(reference.words, transcripts[source].words)
         counts = _trusted(reference, words, unscored)
         recording = _with_speakers(Recording(words), reference if "speakers" in traits else None)
-        recording = recording.in_language(UNKNOWN if "unread" in traits else ENGLISH)
+        recording = recording.in_language(ENGLISH)
         if "cues" in traits:
             recording = keep_cue_edges(_closed_by_own_marks(recording), rng)
         evidence = _heard(recording, versions[version]) if version else Evidence(recording)
-        heads = tagged(evidence)
+        heads = tag_words(evidence)
         counts[[stream[-1] for stream in evidence.given.streams]] = False
         endings = np.array([word.closes or "" for word in words])
         for marks in (trait for trait in traits if trait.endswith("marks")):

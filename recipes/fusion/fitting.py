@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clausula.detectors.default.fusion import Calibration
+from clausula.detectors.default.fusion import Calibration, situation
 from clausula.detectors.default.fusion_table import correctable_gaps, general_cues, question_cues
 from clausula.detectors.default.named_forest import NamedForest, as_table
 from clausula.learning.folds import assign_folds
@@ -20,7 +20,8 @@ RISING = (
     "odds",
     "mark",
     "next_capital",
-    "pause",
+    "pause_after",
+    "stretch_pause",
     "break_length",
     "break_silence",
     "break_over_usual",
@@ -36,7 +37,7 @@ def is_wordless(example: Example) -> bool:
 def starting_odds(example: Example, calibrations: dict[str, Calibration]) -> np.ndarray:
     if is_wordless(example):
         return np.zeros(len(example.counts))
-    calibration = calibrations["sentences, unread" if "unread" in example.form else "sentences, timed"]
+    calibration = calibrations[situation("english", "sentences", is_timed=True)]
     return logit(calibration(sigmoid(example.cues["odds"].astype(np.float64))))
 
 
@@ -134,7 +135,7 @@ def question_weights(examples: list[Example]) -> dict[str, float]:
 
     Each corpus has its own intercept, which is dropped: two in five of the interviews' sentences are questions.
     """
-    train = [example for example in examples if example.split == "train" and "unread" not in example.form]
+    train = [example for example in examples if example.split == "train"]
     names = tuple(dict.fromkeys(name for example in train for name in question_cues(example.cues)))
     tables, answers = [], []
     for example in train:

@@ -1,7 +1,6 @@
 """Whisper's words for corpora that come without any, kept in a folder since they take minutes to make."""
 
 import json
-import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,14 +10,14 @@ import numpy as np
 from clausula.formats.files import write_text
 from clausula.records.recording import Recording
 from clausula.records.words import Word
+from recipes.hub import for_faster_whisper
 
 
 @cache
-def _recogniser(model: str):
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+def _recogniser(model: str, folder: Path):
     from faster_whisper import WhisperModel
 
-    return WhisperModel(model, compute_type="int8")
+    return WhisperModel(str(for_faster_whisper(model, folder / "whisper")), compute_type="int8")
 
 
 def heard_by_whisper(reference: Recording, model: str, folder: Path) -> Recording:
@@ -26,7 +25,7 @@ def heard_by_whisper(reference: Recording, model: str, folder: Path) -> Recordin
     path = folder / f"{reference.name}.whisper.json"
     if not path.exists():
         samples = np.concatenate([block.mean(axis=0) for block in reference.audio.blocks()])
-        segments, _ = _recogniser(model).transcribe(
+        segments, _ = _recogniser(model, folder).transcribe(
             samples, language="en", beam_size=1, temperature=0, word_timestamps=True
         )
         words = [(word.word.strip(), word.start, word.end) for segment in segments for word in segment.words]

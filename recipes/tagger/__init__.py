@@ -1,5 +1,1 @@
-"""Trains the tagger of the default model."""
-
-import os
-
-os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+"""Trains the default model's English tagger. The multilingual one shares its network and training loop."""

@@ -1,6 +1,8 @@
 """The trained student as one int8 ONNX file that carries its own tokenizer."""
 
+import hashlib
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -11,11 +13,13 @@ from torch import Tensor, nn
 
 from clausula.cues.context import CUE_SCALES
 from clausula.cues.pieces import PIECES_PER_WORD
+from clausula.detectors.default import tagger
+from recipes.tagger.examples import HEADS
 from recipes.tagger.network import HEAD_SIZES, Network
-from recipes.tagger.tapes import HEADS
 from recipes.tagger.training import WINDOW
 
-SHIPPED_HEADS = [head for head in HEADS if head != "ami_acts"]
+# The small layers at either end lose accuracy in int8 and take no time in float.
+DELICATE = re.compile("/(timing|heads|compact|piece_counts)")
 
 
 class OneWindow(nn.Module):
@@ -27,10 +31,11 @@ class OneWindow(nn.Module):
 
     def forward(self, pieces: Tensor, cues: Tensor) -> Tensor:
         scores = dict(zip(HEADS, self.network(pieces[None], cues[None])[0].split(HEAD_SIZES, -1), strict=True))
-        return torch.cat([scores[head].softmax(-1) for head in SHIPPED_HEADS], -1)
+        return torch.cat([scores[head].softmax(-1) for head in tagger.HEADS], -1)
 
 
-def export(network: Network, path: Path) -> None:
+def export(network: Network, path: Path, languages: list[str], sources: dict[str, str]) -> None:
+    """`sources` has the hub revision of each pretrained model that the network started or learnt from."""
     network.cpu().encoder.set_attn_implementation("eager")
     example = (torch.ones(WINDOW, PIECES_PER_WORD, dtype=torch.int32), torch.zeros(WINDOW, len(CUE_SCALES)))
     with tempfile.TemporaryDirectory() as folder:
@@ -45,10 +50,7 @@ def export(network: Network, path: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
-        # The small layers at either end lose accuracy in int8 and take no time in float.
-        delicate = [
-            node.name for node in onnx.load(exact).graph.node if "/timing" in node.name or "/heads" in node.name
-        ]
+        delicate = [node.name for node in onnx.load(exact).graph.node if DELICATE.search(node.name)]
         # Seven-bit weights cannot overflow on processors without VNNI, so results agree between machines.
         quantize_dynamic(
             exact, path, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8, nodes_to_exclude=delicate
@@ -57,10 +59,14 @@ def export(network: Network, path: Path) -> None:
     for node in model.graph.node:
         node.doc_string = ""
     description = {
-        "heads": {head: HEADS[head] for head in SHIPPED_HEADS},
+        "heads": tagger.HEADS,
         "cues": list(CUE_SCALES),
         "window": WINDOW,
         "unknown_piece": network.unknown_piece,
+        "joins_unspaced": not network.pooled,
+        "languages": languages,
+        "sources": sources,
+        "checksum": hashlib.sha256(model.graph.SerializeToString()).hexdigest(),
     }
     onnx.helper.set_model_props(model, {"tagger": json.dumps(description), "tokenizer": network.tokenizer.to_str()})
     onnx.save(model, path)

@@ -20,9 +20,10 @@ class Source:
     head: str
     passes: float = 1.0
     is_prose: bool = False
+    has_capitals: bool = True
 
 
-def training_sources(root: Path) -> list[Source]:
+def training_sources(root: Path) -> dict[str, Source]:
     """The interviews, LibriSpeech and some AMI meetings stay unseen, so that later stages can learn from them."""
     unseen = {path.name.split(".")[0] for path in (root / "ami" / "handGesture").iterdir()}
     unseen |= {row.split("\t")[1] for row in (root / "ami-clips" / "offsets.tsv").read_text().splitlines()}
@@ -33,15 +34,15 @@ def training_sources(root: Path) -> list[Source]:
     calls, earlier_calls = train("earnings22"), train("earnings21")
     timed = [call for call in calls if Timeline.of(call.words).is_timed]
     untimed = [call for call in calls if not Timeline.of(call.words).is_timed]
-    return [
-        Source(train("mrda"), "acts", 1.4),
-        Source(train("ami"), "ami_acts", 0.6),
-        Source([close_abandoned(meeting) for meeting in train("ami-sentences")], "sentences", 0.9, is_prose=True),
-        Source(timed, "sentences", 1.6, is_prose=True),
-        Source(untimed + earlier_calls, "sentences", 0.9, is_prose=True),
-        Source([recognised(root, "earnings21", "kaldi", call) for call in earlier_calls], "sentences", 0.7),
-        Source(train("speeches"), "sentences", 0.9, is_prose=True),
-    ]
+    return {
+        "mrda": Source(train("mrda"), "acts", 1.4),
+        "ami acts": Source(train("ami"), "ami_acts", 0.6),
+        "ami sentences": Source(list(map(close_abandoned, train("ami-sentences"))), "sentences", 0.9, is_prose=True),
+        "timed calls": Source(timed, "sentences", 1.6, is_prose=True),
+        "untimed calls": Source(untimed + earlier_calls, "sentences", 0.9, is_prose=True),
+        "kaldi": Source([recognised(root, "earnings21", "kaldi", call) for call in earlier_calls], "sentences", 0.7),
+        "speeches": Source(train("speeches"), "sentences", 0.9, is_prose=True),
+    }
 
 
 def dev_sources(root: Path) -> dict[str, Source]:

@@ -97,6 +97,6 @@ def test_a_model_in_the_first_format_keeps_its_language_and_its_answers(method, 
 
 
 def test_the_shipped_models_read_english(method):
-    assert load_model(method).languages == load_model("default").languages == ("en",)
-    assert load_model("fold").languages is None
+    assert load_model(method).languages == ("en",)
+    assert load_model("fold").languages is load_model("default").languages is None
     assert "words" not in ends_found(load_model(method), replace(speech(text(MADE_UP, 12)), language="und"))[1]

@@ -104,6 +104,13 @@ def test_a_recognisers_marks_are_weighed():
     assert "punctuation weighed" in result.summary()
 
 
+def test_marks_all_but_stand_where_words_have_no_times_or_are_not_english():
+    english = " Where did you go last night? I stayed up for hours. The bus broke down. You could have rung."
+    assert " ".join(texts({"segments": [{"start": 1, "end": 9, "text": english}]})) == english.strip()
+    french = "Il a plu toute la nuit, | je suis resté chez moi, | j'ai lu un livre. | Demain on verra. |"
+    assert " ".join(texts(as_whisper(french))) == french.replace(" |", "")
+
+
 def test_a_mark_raises_the_probability_and_a_question_mark_makes_a_question():
     def first_gap(text):
         return clausula.segment(as_whisper(text), threshold=1).units[0].probabilities[2]

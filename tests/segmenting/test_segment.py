@@ -142,16 +142,14 @@ def test_sound_without_speech_gives_no_units(samples):
     assert clausula.segment(samples, sample_rate=RATE).units == []
 
 
-def test_other_languages_go_by_timing_and_say_so():
-    result = clausula.segment(unlabelled(timed_words(FRENCH, pause=1.5)))
-    assert [len(unit.words) for unit in result.units] == [7, 7, 7]
-    assert "words" not in result.evidence
-    assert "of French" in result.summary()
-
-
-def test_a_stated_language_overrules_the_guess():
-    assert "words" not in clausula.segment(unlabelled(timed_words(TALK)), language="de").evidence
-    assert "words" in clausula.segment(text=FRENCH.replace("|", ""), language="en-GB").evidence
+def test_other_languages_are_read_with_or_without_times():
+    timed = clausula.segment(unlabelled(timed_words(FRENCH, pause=1.5)))
+    assert [len(unit.words) for unit in timed.units] == [7, 7, 7]
+    untimed = clausula.segment(text="je suis allé au marché avec elle il y avait des pommes pour nous")
+    assert [len(unit.words) for unit in untimed.units] == [7, 7]
+    for result in (timed, untimed):
+        assert "words" in result.evidence
+        assert "of French" in result.summary()
 
 
 def test_chinese_is_joined_without_spaces():
@@ -197,6 +195,7 @@ def test_empty_input_gives_an_empty_result(empty):
         ({}, "nothing to segment"),
         ({"source": ["a"], "text": "b"}, "not both"),
         ({"source": [("a", "soon", 1)]}, "word 0: 'soon' is not a time"),
+        ({"source": [Word("a", score=float("inf"))]}, "word 0: a score must be from 0 to 1"),
         ({"source": [3]}, "word 0: 3 is not a word"),
         ({"source": np.zeros(100)}, "sample_rate"),
         ({"text": "a", "units": "phrases"}, "units must be one of"),
@@ -220,6 +219,7 @@ WORDS = st.builds(
     TIMES,
     st.sampled_from([None, "A", "B"]),
     phones=st.just(()),
+    score=st.none() | st.floats(0, 1),
 )
 
 

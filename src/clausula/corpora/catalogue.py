@@ -18,6 +18,7 @@ from clausula.corpora.mrda import read_mrda
 from clausula.corpora.readings import chapters, colon, read_accent, read_librispeech, seams
 from clausula.corpora.rhapsodie import read_rhapsodie, samples
 from clausula.corpora.speeches import read_speech
+from clausula.corpora.spoken import documents, read_document
 from clausula.formats.reading import read_transcript
 from clausula.records.errors import ClausulaError, blame
 from clausula.records.recording import Recording
@@ -136,6 +137,11 @@ CORPORA = {
     "maptask": Corpus("maptask", read_maptask, dialogues),
     "multicast": Corpus("multicast", read_multicast, _all_test(narratives)),
     "rhapsodie": Corpus("rhapsodie", read_rhapsodie, samples),
+    **{
+        genre: Corpus(f"languages/spoken/{genre}", read_document, documents)
+        for genre in ("talks", "records", "conversation")
+    },
+    "polish-conversation": Corpus("languages/spoken/timed", read_document, documents),
 }
 
 

@@ -5,7 +5,6 @@ import numpy as np
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.runtime.arrays import Floats
-from clausula.text.language import ENGLISH
 
 _CLASSES = {
     "okay": ("ok", "okay", "alright", "kay", "k"),
@@ -15,20 +14,16 @@ _CLASSES = {
     "linker": ("so", "but", "or", "like", "because"),
 }
 
-FEATURES = (
-    Feature("reads_words", "0 or 1", "Whether the recording is in English."),
-    *(
-        Feature(f"{prefix}is_{name}", "0 or 1", f"Whether {which} is one of: {', '.join(members)}.")
-        for name, members in _CLASSES.items()
-        for prefix, which in (("", "the word"), ("next_", "the speaker's next word"))
-    ),
+FEATURES = tuple(
+    Feature(f"{prefix}is_{name}", "0 or 1", f"Whether {which} is one of: {', '.join(members)}.")
+    for name, members in _CLASSES.items()
+    for prefix, which in (("", "the word"), ("next_", "the speaker's next word"))
 )
 
 
 def compute(evidence: Evidence) -> dict[str, Floats]:
-    is_english = evidence.language == ENGLISH
-    columns = {"reads_words": np.full(len(evidence.forms), float(is_english))}
+    columns: dict[str, Floats] = {}
     for name, members in _CLASSES.items():
-        is_member = np.array([is_english and form in members for form in evidence.forms], dtype=np.float64)
+        is_member = np.array([form in members for form in evidence.forms], dtype=np.float64)
         columns |= {f"is_{name}": is_member, f"next_is_{name}": evidence.given.following(is_member)}
     return columns

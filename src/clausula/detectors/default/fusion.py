@@ -9,6 +9,7 @@ import numpy as np
 from clausula.cues.evidence import Evidence
 from clausula.cues.registry import feature_columns
 from clausula.detectors.default.fusion_table import (
+    CUES,
     correctable_gaps,
     fusion_cues,
     general_cues,
@@ -17,11 +18,12 @@ from clausula.detectors.default.fusion_table import (
     written_mark_bonus,
 )
 from clausula.detectors.default.named_forest import NamedForest
+from clausula.detectors.default.tagging import taggers_for
 from clausula.detectors.protocol import Prediction
 from clausula.detectors.storage import Stored
 from clausula.learning.odds import logit, sigmoid
 from clausula.records.words import UNIT_KINDS, UNIT_TYPES, UnitKind
-from clausula.runtime.arrays import Floats
+from clausula.runtime.arrays import Flags, Floats
 
 _QUESTION, _BACKCHANNEL = UNIT_TYPES.index("question"), UNIT_TYPES.index("backchannel")
 
@@ -41,11 +43,14 @@ class Calibration(NamedTuple):
 class Fusion:
     """A cue that is absent changes nothing.
 
-    `calibrations` has one for each `situation`. `general`, `question` and `gesture` are weights for cues, and
-    `act_types` scales the odds of each type of act. The `interview` trees know far more than the general weights, but
-    much of it is one setting and one transcriber's habits, so they take over only in recordings that are interviews.
+    `taggers` has the checksum of each tagger that it was fitted with, and `sources` the hub revision of each other
+    pretrained model. `calibrations` has one for each `situation`. `general`, `question` and `gesture` are weights for
+    cues, and `act_types` scales the odds of each type of act. The `interview` trees know far more than the general
+    weights, but much of it is one setting and one transcriber's habits, so they take over only in interviews.
     """
 
+    taggers: Mapping[str, str]
+    sources: Mapping[str, str]
     calibrations: Mapping[str, Calibration]
     act_types: tuple[float, ...]
     general: Mapping[str, float]
@@ -54,21 +59,26 @@ class Fusion:
     gesture: Mapping[str, float]
 
     def predict(self, evidence: Evidence, heads: dict[str, Floats], kind: UnitKind, *, weigh_marks: bool) -> Prediction:
-        ends = {each: self.calibrations[situation(evidence, each)](1 - heads[each][:, 0]) for each in UNIT_KINDS}
-        boundary, threshold = ends[kind], self.calibrations[situation(evidence, kind)].threshold
+        shares, is_timed = taggers_for(evidence), evidence.given.is_timed
+        ends = {each: 1 - heads[each][:, 0] for each in UNIT_KINDS}
+        for tagger, rows in shares.items():
+            for each in UNIT_KINDS:
+                ends[each][rows] = self.calibrations[situation(tagger, each, is_timed)](ends[each][rows])
+        main_tagger = max(shares, key=lambda tagger: shares[tagger].sum())
+        boundary, threshold = ends[kind], self.calibrations[situation(main_tagger, kind, is_timed)].threshold
         types = unit_types(heads, kind, self.act_types)
         present = {
-            "words": (evidence.language == "en"),
-            "times": evidence.given.is_timed,
+            "words": True,
+            "times": is_timed,
             "speakers": len(evidence.given.streams) > 1,
-            "audio": evidence.sound is not None and evidence.given.is_timed,
+            "audio": evidence.sound is not None and is_timed,
             "marks": weigh_marks and any(evidence.marks),
-            "gestures": bool(evidence.recording.gestures) and evidence.given.is_timed,
+            "gestures": bool(evidence.recording.gestures) and is_timed,
         }
         if present["audio"] or present["marks"]:
             cues = fusion_cues(evidence, heads, weigh_marks=present["marks"])
             share = interview_share(evidence, cues, ends["sentences"])
-            fused = self._corrected(cues, ends["sentences"], share)
+            fused = self._corrected(cues, ends["sentences"], share, shares.get("english", False))
             boundary = fused if kind == "sentences" else _acts_given(fused, ends["sentences"], ends["acts"])
             threshold += share * (self.interview.threshold - threshold) * (kind == "sentences")
             types[:, _QUESTION] *= np.exp(_weighed(self.question, question_cues(cues)))
@@ -79,12 +89,12 @@ class Fusion:
             threshold=threshold,
             evidence=tuple(name for name, is_used in present.items() if is_used),
             types=_normalised(types),
-            comma=heads["comma"][:, 1] if (evidence.language == "en") else None,
-            case=heads["case"] if (evidence.language == "en") else None,
+            comma=heads["comma"][:, 1],
+            case=heads["case"],
         )
 
-    def _corrected(self, cues: dict[str, Floats], ends: Floats, share: float) -> Floats:
-        general = _weighed(self.general, general_cues(cues, ends)) + written_mark_bonus(cues)
+    def _corrected(self, cues: dict[str, Floats], ends: Floats, share: float, is_english: Flags | bool) -> Floats:
+        general = _weighed(self.general, general_cues(cues, ends)) + written_mark_bonus(cues, is_english)
         correction = np.zeros(len(ends)) + (1 - share) * general
         if share:
             rows = correctable_gaps(cues)
@@ -93,21 +103,22 @@ class Fusion:
 
     def stored(self) -> Stored:
         trees = self.interview.stored("interview")
-        names = ("calibrations", "act_types", "general", "question", "gesture")
+        names = ("taggers", "sources", "calibrations", "act_types", "general", "question", "gesture")
         return Stored("default", trees.settings | {name: getattr(self, name) for name in names}, trees.arrays)
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
         settings = stored.settings
         calibrations = {name: Calibration(*values) for name, values in settings["calibrations"].items()}
-        trees = NamedForest.restore(stored, "interview")
+        trees = NamedForest.restore(stored, "interview", CUES)
         general, question, gesture = (settings[name] for name in ("general", "question", "gesture"))
-        return cls(calibrations, tuple(settings["act_types"]), general, trees, question, gesture)
+        act_types = tuple(settings["act_types"])
+        return cls(settings["taggers"], settings["sources"], calibrations, act_types, general, trees, question, gesture)
 
 
-def situation(evidence: Evidence, kind: UnitKind) -> str:
-    """Which of the tagger's calibrations applies."""
-    return f"{kind}, {'unread' if evidence.language != 'en' else 'timed' if evidence.given.is_timed else 'untimed'}"
+def situation(tagger: str, kind: UnitKind, is_timed: bool) -> str:
+    """The name of a calibration."""
+    return f"{tagger}, {kind}, {'timed' if is_timed else 'untimed'}"
 
 
 def unit_types(heads: dict[str, Floats], kind: UnitKind, act_types: tuple[float, ...]) -> Floats:

@@ -23,9 +23,18 @@ _TIMING_AND_WORDS = (
     *feature_names(["word_classes"]),
 )
 _MARKS = tuple(feature_names(["marks"]))
+_FROM_TAGGER = (
+    *("odds", "odds_before", "odds_after", "odds_two_before", "odds_two_after"),
+    *("act_odds", "question_odds", "comma_odds"),
+)
+CUES = (*_FROM_TAGGER, *_TIMING_AND_WORDS, *_MARKS, *ACOUSTIC)
+"""All that `fusion_cues` can give."""
+STRETCH_CUES = (*ACOUSTIC, *feature_names(["stretches"]))
+"""What the trees for audio alone read."""
 _QUESTION_RATES = (0.11, 0.155)
 _SENTENCES_IN_DOUBT = 20
 _USUAL_HEIGHT = 0.5
+_UNFITTED_TRUST = 3.0
 
 
 def tagger_cues(evidence: Evidence, heads: dict[str, Floats]) -> dict[str, Floats]:
@@ -34,24 +43,17 @@ def tagger_cues(evidence: Evidence, heads: dict[str, Floats]) -> dict[str, Float
     sentences = heads["sentences"]
     odds = logit(1 - sentences[:, 0])
     before, after = timeline.preceding(odds), timeline.following(odds)
-    return {
-        "odds": odds,
-        "odds_before": before,
-        "odds_after": after,
-        "odds_two_before": timeline.preceding(before),
-        "odds_two_after": timeline.following(after),
-        "act_odds": logit(1 - heads["acts"][:, 0]),
-        "question_odds": np.log((sentences[:, 2] + 1e-9) / (sentences[:, 1] + sentences[:, 3] + 1e-9)).clip(-9, 9),
-        "comma_odds": logit(heads["comma"][:, 1]),
-    }
+    questions = np.log((sentences[:, 2] + 1e-9) / (sentences[:, 1] + sentences[:, 3] + 1e-9)).clip(-9, 9)
+    around = (odds, before, after, timeline.preceding(before), timeline.following(after))
+    other_heads = (logit(1 - heads["acts"][:, 0]), questions, logit(heads["comma"][:, 1]))
+    return dict(zip(_FROM_TAGGER, (*around, *other_heads), strict=True))
 
 
 def fusion_cues(evidence: Evidence, heads: dict[str, Floats], *, weigh_marks: bool) -> dict[str, Floats]:
     """The tagger's log-odds and the features that correct them. Absent marks or sound get no columns."""
     has_sound = evidence.sound is not None and evidence.given.is_timed
     features = feature_columns(evidence, _TIMING_AND_WORDS + _MARKS * weigh_marks + ACOUSTIC * has_sound)
-    # The fitted trees know `pause_after` by this name.
-    return tagger_cues(evidence, heads) | {"pause": features.pop("pause_after")} | features
+    return tagger_cues(evidence, heads) | features
 
 
 def correctable_gaps(cues: dict[str, Floats]) -> Flags:
@@ -77,12 +79,11 @@ def general_cues(cues: dict[str, Floats], ends: Floats) -> dict[str, Floats]:
     """
     found = {}
     if "mark" in cues:
-        suffix = "" if cues["reads_words"][0] else ", unread"
-        found[f"sentence_mark{suffix}"] = np.where(np.isnan(cues["mark"]), np.nan, (cues["mark"] > 1) - 0.5)
+        found["sentence_mark"] = np.where(np.isnan(cues["mark"]), np.nan, (cues["mark"] > 1) - 0.5)
     if "break_length" in cues:
         doubt = ends * (1 - ends)
         for name, column in {
-            "unvoiced_beyond_pause": np.log((cues["break_length"] + 0.1) / (np.minimum(cues["pause"], 3) + 0.1)),
+            "unvoiced_beyond_pause": np.log((cues["break_length"] + 0.1) / (np.minimum(cues["pause_after"], 3) + 0.1)),
             "pitch_reset": 4 * cues["break_reset"],
             "peak_fall": 4 * cues["pitch_500ms_max_to_max"],
             "final_pitch": 4 * cues["pitch_200ms_min"],
@@ -95,17 +96,21 @@ def general_cues(cues: dict[str, Floats], ends: Floats) -> dict[str, Floats]:
     return found
 
 
-def written_mark_bonus(cues: dict[str, Floats]) -> Floats | float:
+def written_mark_bonus(cues: dict[str, Floats], is_english: Flags | bool) -> Floats | float:
     """Further log-odds for a written mark, since a right one that is removed hurts more than a wrong one that stays.
 
-    A question mark is seldom wrong, and in a language that the tagger cannot read it has no grounds to object.
-    A capital after no mark at all is often a stop that was left out.
+    A question mark is seldom wrong. In English, a capital after no mark at all is often a stop that was left out. The
+    weights come from timed English words, so elsewhere only an all but certain tagger overrules the marks.
     """
     if "mark" not in cues:
         return 0.0
-    is_implied = (cues["mark"] == 0) & (cues["next_capital"] == 1) & (cues["reads_words"] == 1)
-    is_sure = (cues["mark"] == STRENGTHS["question"]) | (cues["reads_words"] == 0)
-    return np.where(cues["mark"] >= STRENGTHS["statement"], np.where(is_sure, 5.0, 1.5), 2.5 * is_implied)
+    mark = cues["mark"]
+    is_implied = (mark == 0) & (cues["next_capital"] == 1) & is_english
+    bonus = np.where(
+        mark == STRENGTHS["question"], 5.0, np.where(mark == STRENGTHS["statement"], 1.5, 2.5 * is_implied)
+    )
+    ends_sentence = np.nan_to_num(np.sign(mark - STRENGTHS["incomplete"] + 0.5))
+    return bonus + np.where(is_english & ~np.isnan(cues["pause_after"]), 0, _UNFITTED_TRUST * ends_sentence)
 
 
 def question_cues(cues: dict[str, Floats]) -> dict[str, Floats]:

@@ -1,4 +1,4 @@
-"""The default model: the tagger, the fusion stage after it, and trees for audio with no words."""
+"""The default model: the taggers, the fusion stage after them, and trees for audio with no words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,15 +9,15 @@ import numpy as np
 
 from clausula.cues.evidence import Evidence
 from clausula.detectors.default.fusion import Fusion
+from clausula.detectors.default.fusion_table import STRETCH_CUES
 from clausula.detectors.default.named_forest import NamedForest
+from clausula.detectors.default.tagging import shipped_tagger, tag_words, taggers_for
 from clausula.detectors.default.tailoring import THRESHOLD, Tailoring, tailoring_input
-from clausula.detectors.default.word_habits import tagged
 from clausula.detectors.protocol import Prediction, Training
 from clausula.detectors.storage import SHIPPED, Stored
 from clausula.records.errors import ClausulaError
 from clausula.records.words import UNIT_KINDS, UnitKind
 from clausula.runtime.arrays import Floats
-from clausula.text.language import ENGLISH
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class DefaultModel:
     name: str = "default"
     kinds: tuple[UnitKind, ...] = UNIT_KINDS
     tailoring: Tailoring | None = None
-    languages: tuple[str, ...] | None = (ENGLISH,)
+    languages: tuple[str, ...] | None = None
 
     def predict(self, evidence: Evidence, kind: UnitKind, *, weigh_marks: bool = False) -> Prediction:
         if not evidence.recording.words and evidence.sound is not None:
@@ -54,7 +54,11 @@ class DefaultModel:
             parts.append((tailoring_input(evidence, heads, prediction.boundary), counts, ends))
         if not parts:
             raise ClausulaError("the training data has no words")
-        return cls("default, tailored", (training.kind,), Tailoring.fit(parts, threshold, training.progress))
+        return cls(
+            "default, tailored",
+            (training.kind,),
+            replace(Tailoring.fit(parts, threshold, training.progress), taggers=_second_stage()[0].taggers),
+        )
 
     def store(self) -> Stored:
         if self.tailoring is None:
@@ -67,11 +71,15 @@ class DefaultModel:
 
 
 def _both_stages(evidence: Evidence, kind: UnitKind, *, weigh_marks: bool) -> tuple[dict[str, Floats], Prediction]:
-    heads = tagged(evidence)
-    return heads, _second_stage()[0].predict(evidence, heads, kind, weigh_marks=weigh_marks)
+    heads = tag_words(evidence)
+    fusion = _second_stage()[0]
+    for name in taggers_for(evidence):
+        if fusion.taggers[name] != shipped_tagger(name).checksum:
+            raise ClausulaError(f"the fusion model was fitted with another {name} tagger; run recipes.fusion again")
+    return heads, fusion.predict(evidence, heads, kind, weigh_marks=weigh_marks)
 
 
 @cache
 def _second_stage() -> tuple[Fusion, NamedForest]:
     stored = Stored.load(SHIPPED / "fusion.model")
-    return Fusion.restore(stored), NamedForest.restore(stored, "sound")
+    return Fusion.restore(stored), NamedForest.restore(stored, "sound", STRETCH_CUES)

@@ -1,6 +1,6 @@
 """Boosted trees that find their columns by name."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from clausula.detectors.storage import Stored
 from clausula.learning.forest import Forest
+from clausula.records.errors import ClausulaError
 from clausula.runtime.arrays import Flags, Floats
 
 
@@ -26,8 +27,11 @@ class NamedForest:
         return Stored(part, {part: {"columns": self.columns, "threshold": self.threshold}}, self.forest.to_arrays(part))
 
     @classmethod
-    def restore(cls, stored: Stored, part: str) -> Self:
+    def restore(cls, stored: Stored, part: str, known: Collection[str]) -> Self:
+        """A column that is not among the `known` cues would be taken for absent ever after, so it is refused."""
         columns = tuple(stored.settings[part]["columns"])
+        if unknown := [name for name in columns if name not in known]:
+            raise ClausulaError(f"the model reads the cue {unknown[0]!r}, which this version of Clausula does not have")
         return cls(columns, Forest.from_arrays(stored.arrays, part, len(columns)), stored.settings[part]["threshold"])
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from clausula.cues.evidence import Evidence
 from clausula.cues.fold import stretches_between
-from clausula.cues.registry import feature_columns, feature_names
-from clausula.detectors.default.fusion_table import ACOUSTIC
+from clausula.cues.registry import feature_columns
+from clausula.detectors.default.fusion_table import STRETCH_CUES
 from clausula.detectors.default.named_forest import NamedForest
 from clausula.detectors.protocol import Prediction
 from clausula.learning.odds import sigmoid
@@ -29,9 +29,7 @@ def as_stretches(sound: Sound) -> Evidence:
 
 
 def stretch_cues(stretches: Evidence) -> dict[str, Floats]:
-    """The features of each stretch, under the names by which the fitted trees know them."""
-    columns = feature_columns(stretches, (*ACOUSTIC, *feature_names(["stretches"])))
-    return {name.replace("stretch_", ""): column for name, column in columns.items()}
+    return feature_columns(stretches, STRETCH_CUES)
 
 
 def predict_from_sound(trees: NamedForest, sound: Sound) -> Prediction:

@@ -2,26 +2,39 @@
 
 import json
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clausula.cues.context import Excerpt, word_context
-from clausula.cues.pieces import PIECES_PER_WORD, word_pieces
-from clausula.detectors.storage import SHIPPED
-from clausula.records.timeline import Timeline
+from clausula.cues.context import CUE_SCALES
+from clausula.cues.pieces import word_pieces
+from clausula.records.errors import ClausulaError
+from clausula.records.words import UNIT_TYPES
 from clausula.runtime.arrays import Floats, Indices
 from clausula.runtime.cores import usable_cores
 from clausula.runtime.progress import report
 
+HEADS = {
+    "acts": ("none", *UNIT_TYPES),
+    "sentences": ("none", "statement", "question", "incomplete"),
+    "comma": ("none", "comma"),
+    "case": ("lower", "capital", "upper"),
+}
+"""What a tagger says of each word. In the first two heads, "none" means that no unit ends there."""
 MARGIN = 14
 """Words at either edge of a window that serve as context only."""
 
 
 class Tagger:
+    """An ONNX file that carries its own tokenizer.
+
+    `languages` are those that it learnt from, `sources` the hub revision of each pretrained model behind it, and
+    `checksum` identifies its weights.
+    """
+
     def __init__(self, path: Path) -> None:
         # onnxruntime reports usage to its makers unless this is set before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -35,43 +48,43 @@ class Tagger:
         self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
         metadata = self._session.get_modelmeta().custom_metadata_map
         description = json.loads(metadata["tagger"])
+        if description["cues"] != list(CUE_SCALES) or json.dumps(description["heads"]) != json.dumps(HEADS):
+            raise ClausulaError(f"{path}: was built for other cues or heads than this version of Clausula has")
         self._tokenizer = Tokenizer.from_str(metadata["tokenizer"])
         self._unknown: int = description["unknown_piece"]
+        self._joins_unspaced: bool = description["joins_unspaced"]
         self._window: int = description["window"]
-        self.classes: dict[str, list[str]] = description["heads"]
+        self.languages: tuple[str, ...] = tuple(description["languages"])
+        self.sources: dict[str, str] = description["sources"]
+        self.checksum: str = description["checksum"]
 
-    def tag(self, forms: list[str], timeline: Timeline, *, read_words: bool = True) -> dict[str, Floats]:
-        """For each head, a row a word of the probabilities of its `classes`.
+    def tag(self, forms: Sequence[str], cues: NDArray[np.float32], runs: Sequence[Indices]) -> Floats:
+        """The probabilities of the classes of all HEADS, side by side, with a row for each position of each run.
 
-        Outside an Excerpt's focus, a row says only that the first class is likely.
+        `forms` and `cues` describe a recording's words, and a run holds the positions of some of one speaker's.
         """
-        cues = word_context(timeline, [len(form) for form in forms])
-        sizes = [len(classes) for classes in self.classes.values()]
-        probabilities = np.empty((len(forms), sum(sizes)))
-        streams, read = timeline.streams, np.arange(len(forms))
-        if isinstance(timeline, Excerpt):
-            streams, read = (timeline.focus,), timeline.focus
-            probabilities[:] = [share for size in sizes for share in (0.9, *[0.1 / (size - 1)] * (size - 1))]
-        pieces = np.empty((len(forms), PIECES_PER_WORD), dtype=np.int32)
-        texts = [forms[position] if read_words else "" for position in read.tolist()]
-        pieces[read] = word_pieces(texts, self._tokenizer, self._unknown)
+        read = np.concatenate(runs)
+        texts, cues = [forms[position] for position in read.tolist()], cues[read]
+        pieces = word_pieces(texts, self._tokenizer, self._unknown, join_unspaced=self._joins_unspaced)
+        probabilities = np.empty((len(read), sum(map(len, HEADS.values()))))
 
-        def run(window: tuple[Indices, slice]) -> None:
+        def tag_window(window: tuple[Indices, slice]) -> None:
             rows, kept = window
             output: NDArray[np.float32] = self._session.run(None, {"pieces": pieces[rows], "cues": cues[rows]})[0]
             probabilities[rows[kept]] = output[kept]
 
-        windows = [window for stream in streams for window in overlapping_windows(stream, self._window)]
+        rows_of_runs = np.split(np.arange(len(read)), np.cumsum([len(run) for run in runs])[:-1])
+        windows = [window for rows in rows_of_runs for window in overlapping_windows(rows, self._window)]
         if len(windows) == 1:
-            run(windows[0])
+            tag_window(windows[0])
         else:
             pool = ThreadPoolExecutor(usable_cores())
             try:
-                for done, _ in enumerate(pool.map(run, windows), 1):
+                for done, _ in enumerate(pool.map(tag_window, windows), 1):
                     report("reading the words", done / len(windows))
             finally:
                 pool.shutdown(cancel_futures=True)
-        return dict(zip(self.classes, np.split(probabilities, np.cumsum(sizes)[:-1], axis=1), strict=True))
+        return probabilities
 
 
 def overlapping_windows(stream: Indices, size: int) -> list[tuple[Indices, slice]]:
@@ -85,8 +98,3 @@ def overlapping_windows(stream: Indices, size: int) -> list[tuple[Indices, slice
         (stream[start : start + size], slice(seams[number] - start, seams[number + 1] - start))
         for number, start in enumerate(starts)
     ]
-
-
-@cache
-def shipped_tagger() -> Tagger:
-    return Tagger(SHIPPED / "tagger.onnx")

@@ -4,8 +4,8 @@ It reads only log-odds, pauses and words, so it stays valid when the shipped mod
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -76,6 +76,8 @@ class Tailoring:
 
     keys: dict[str, int]
     weights: Floats
+    taggers: Mapping[str, str] = field(default_factory=dict)
+    """The checksums of the taggers that it was fitted with, for the record."""
 
     def boundary(self, gaps: TailoringInput) -> Floats:
         return sigmoid(gaps.odds + _correction(self.weights, gaps.scores, _numbered(gaps.keys, self.keys)))
@@ -118,7 +120,9 @@ class Tailoring:
         return cls(keys, solved(np.ones(len(truth), dtype=bool), best))
 
     def stored(self, kind: str) -> Stored:
-        return Stored("default", {"kind": kind, "keys": list(self.keys)}, {"weights": self.weights})
+        return Stored(
+            "default", {"kind": kind, "keys": list(self.keys), "taggers": self.taggers}, {"weights": self.weights}
+        )
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
@@ -126,7 +130,7 @@ class Tailoring:
         weights = stored.arrays["weights"].astype(np.float64)
         if weights.shape != (_SCORES + len(keys),) or not np.isfinite(weights).all():
             raise ValueError("the weights do not fit the keys")
-        return cls(keys, weights)
+        return cls(keys, weights, dict(stored.settings.get("taggers", {})))
 
 
 def _numbered(rows: Sequence[tuple[str, ...]], keys: dict[str, int]) -> Indices:

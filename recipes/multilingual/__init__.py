@@ -1,0 +1,1 @@
+"""Trains the default model's tagger for languages other than English."""
