@@ -42,3 +42,7 @@ def test_the_readme_shows_the_examples_real_output(cli, examples):
     printed = cli("segment", examples / "conversation.csv", examples / "conversation.opus").out
     assert shown
     assert "\n".join(shown) in printed
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) < 20_000
