@@ -133,6 +133,11 @@ def test_where_the_recogniser_stops_punctuating_the_lack_of_marks_is_no_evidence
     assert "Have you ever been there?" in texts(as_whisper(f"Hello there. | {RUN_ON}"))
 
 
+def test_fifty_characters_of_chinese_are_no_lapse():
+    words = tuple(map(Word, [*"我们今天去商店买东西" * 5, "了。"]))
+    assert not np.isnan(mark_cues(Evidence(Recording(words)))["mark"]).any()
+
+
 @pytest.mark.parametrize("case", [str.lower, str.upper])
 def test_bare_words_read_as_prose(case):
     (unit,) = clausula.segment(text=case("well i think john lives in new york")).units

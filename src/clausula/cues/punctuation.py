@@ -5,7 +5,8 @@ import numpy as np
 from clausula.cues.evidence import Evidence
 from clausula.cues.feature import Feature
 from clausula.runtime.arrays import Floats
-from clausula.text.marks import TOO_LONG_FOR_A_SENTENCE, has_comma, spelling
+from clausula.text.lapses import find_lapses
+from clausula.text.marks import has_comma, spelling
 
 STRENGTHS = {"incomplete": 2.0, "statement": 3.0, "question": 4.0}
 _NEARBY = 60
@@ -31,11 +32,11 @@ def mark_cues(evidence: Evidence) -> dict[str, Floats]:
     capital = np.array([stem[:1].isupper() and stem.replace("’", "'").partition("'")[0] != "I" for stem in stems])
     timeline = evidence.given
     since, until, stops, commas = np.full((4, len(mark)), np.nan)
-    is_lapse = np.full(len(mark), not mark.any())
+    lacks_ends = find_lapses(words, (mark > 1).tolist(), by_author=False).lacks_ends
+    is_lapse = (lacks_ends & (mark <= 1)) | (not mark.any())
     for stream in timeline.streams:
         own = mark[stream]
         since[stream], until[stream] = _distances(own > 1)
-        is_lapse[stream] |= (own <= 1) & (since[stream] + until[stream] >= TOO_LONG_FOR_A_SENTENCE)
         stops[stream], commas[stream] = _share_nearby(own > 1), _share_nearby(own == 1)
     cues = {
         "mark": mark,
